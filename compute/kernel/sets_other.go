@@ -1,0 +1,7 @@
+//go:build purego || !amd64
+
+package kernel
+
+func vectorSets() []Set { return nil }
+
+var tilings [AVX512 + 1][]tileFamily
