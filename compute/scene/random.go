@@ -3,6 +3,8 @@ package scene
 import (
 	"encoding/binary"
 	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // purpose keeps apart the random numbers of one picture, so that changing the trees changes nothing else.
@@ -32,4 +34,9 @@ func between(random *rand.Rand, low, high float64) float64 { return low + (high-
 // scatter returns a direction whose parts are normal with the given deviation.
 func scatter(random *rand.Rand, deviation float64) vec {
 	return at(deviation*random.NormFloat64(), deviation*random.NormFloat64(), deviation*random.NormFloat64())
+}
+
+// count returns how many things there are when so many are expected.
+func count(random *rand.Rand, expected float64) int {
+	return int(distuv.Poisson{Lambda: expected, Src: random}.Rand())
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"clutterlab/compute/grid"
@@ -18,5 +19,12 @@ func blur(g grid.Grid) {
 		for x, v := range row {
 			row[x], left = (left+4*v+row[min(x+1, len(row)-1)])*(1.0/36), v
 		}
+	}
+}
+
+// addNoise adds white Gaussian noise in place.
+func addNoise(g grid.Grid, deviation float64, random *rand.Rand) {
+	for i := range g.Data {
+		g.Data[i] += deviation * random.NormFloat64()
 	}
 }

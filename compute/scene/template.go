@@ -24,9 +24,6 @@ type View struct {
 	Elevation float64
 }
 
-// MinElevation is the lowest camera. Below it, level ground would reach the horizon.
-const MinElevation = 5
-
 // chipCamera returns the camera of a chip that is aimed at a height.
 func (v View) chipCamera(aim float64) beam {
 	return camera(v.Height, v.Width, ChipSpan/float64(min(v.Height, v.Width)), cmp.Or(v.Elevation, 90), aim)

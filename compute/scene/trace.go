@@ -53,6 +53,9 @@ func (b *beam) project(p vec) (x, y float64) {
 	return (p.X - p.Z*b.lean.X - b.x0) / b.dx, (p.Y - p.Z*b.lean.Y - b.y0) / b.dy
 }
 
+// upright returns how far up a camera's picture a point lies, in metres.
+func (b *beam) upright(p vec) float64 { return (p.Z*b.lean.Y - p.Y) * b.dx / b.dy }
+
 // bounds returns the box that solids fill in the picture.
 func (b *beam) bounds(solids ...solid) grid.Box {
 	box := grid.Box{Left: math.Inf(1), Top: math.Inf(1), Right: math.Inf(-1), Bottom: math.Inf(-1)}
