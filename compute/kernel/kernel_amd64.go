@@ -75,3 +75,45 @@ func tile2x16AVX2(a *float32, b *float32, c *float32, aRow int, aCol int, bRow i
 
 //go:noescape
 func tile1x16AVX2(a *float32, b *float32, c *float32, aRow int, aCol int, bRow int, cRow int, depth int, tiles int, add int)
+
+//go:noescape
+func rampApplyAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func rampSumsAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func rampBackAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func winogradInputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func winogradOutputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func winogradOutputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func winogradInputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func rampApplyAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func rampSumsAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func rampBackAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func winogradInputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func winogradOutputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func winogradOutputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func winogradInputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)

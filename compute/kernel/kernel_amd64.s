@@ -1954,3 +1954,1250 @@ store:
 	JNZ     tile
 	VZEROUPPER
 	RET
+
+DATA winogradFactors<>+0(SB)/4, $(2.0)
+DATA winogradFactors<>+4(SB)/4, $(4.0)
+DATA winogradFactors<>+8(SB)/4, $(8.0)
+GLOBL winogradFactors<>(SB), RODATA|NOPTR, $12
+
+// func rampApplyAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+// Requires: AVX, AVX512F, SSE
+TEXT ·rampApplyAVX512(SB), NOSPLIT, $0-84
+	MOVQ         dst+0(FP), CX
+	MOVQ         grad+8(FP), DX
+	MOVQ         x+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         shift+32(FP), DI
+	MOVQ         u+40(FP), AX
+	MOVQ         v+48(FP), AX
+	MOVSS        floor+80(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         pixels+56(FP), R8
+	MOVQ         width+64(FP), R9
+	MOVQ         dstStep+72(FP), R10
+
+pixel:
+	XORQ AX, AX
+
+channels:
+	VMOVUPS     (BX)(AX*1), Z1
+	VMOVUPS     (DI)(AX*1), Z2
+	VFMADD231PS (SI)(AX*1), Z1, Z2
+	VMAXPS      Z2, Z0, Z2
+	VMOVUPS     Z2, (CX)(AX*1)
+	ADDQ        $0x40, AX
+	CMPQ        AX, R9
+	JLT         channels
+	ADDQ        R10, CX
+	ADDQ        R9, DX
+	ADDQ        R9, BX
+	DECQ        R8
+	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func rampSumsAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+// Requires: AVX, AVX512F, SSE
+TEXT ·rampSumsAVX512(SB), NOSPLIT, $0-84
+	MOVQ         dst+0(FP), CX
+	MOVQ         grad+8(FP), DX
+	MOVQ         x+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         shift+32(FP), DI
+	MOVQ         u+40(FP), R8
+	MOVQ         v+48(FP), R9
+	MOVSS        floor+80(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         pixels+56(FP), R10
+	MOVQ         width+64(FP), R11
+	MOVQ         dstStep+72(FP), R12
+
+pixel:
+	XORQ AX, AX
+
+channels:
+	VMOVUPS     (BX)(AX*1), Z1
+	VMOVUPS     (DI)(AX*1), Z2
+	VFMADD231PS (SI)(AX*1), Z1, Z2
+	VCMPPS      $0x06, Z0, Z2, K1
+	VMOVUPS.Z   (DX)(AX*1), K1, Z2
+	VSUBPS      (CX)(AX*1), Z1, Z1
+	VFMADD213PS (R9)(AX*1), Z2, Z1
+	VMOVUPS     Z1, (R9)(AX*1)
+	VADDPS      (R8)(AX*1), Z2, Z2
+	VMOVUPS     Z2, (R8)(AX*1)
+	ADDQ        $0x40, AX
+	CMPQ        AX, R11
+	JLT         channels
+	ADDQ        R12, CX
+	ADDQ        R11, DX
+	ADDQ        R11, BX
+	DECQ        R10
+	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func rampBackAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+// Requires: AVX, AVX512F, SSE
+TEXT ·rampBackAVX512(SB), NOSPLIT, $0-84
+	MOVQ         dst+0(FP), CX
+	MOVQ         grad+8(FP), DX
+	MOVQ         x+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         shift+32(FP), DI
+	MOVQ         u+40(FP), R8
+	MOVQ         v+48(FP), R9
+	MOVSS        floor+80(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         pixels+56(FP), R10
+	MOVQ         width+64(FP), R11
+	MOVQ         dstStep+72(FP), R12
+
+pixel:
+	XORQ AX, AX
+
+channels:
+	VMOVUPS     (BX)(AX*1), Z1
+	VMOVUPS     (DI)(AX*1), Z2
+	VFMADD231PS (SI)(AX*1), Z1, Z2
+	VCMPPS      $0x06, Z0, Z2, K1
+	VMOVUPS.Z   (DX)(AX*1), K1, Z2
+	VMOVUPS     (R9)(AX*1), Z3
+	VFMADD231PS (R8)(AX*1), Z1, Z3
+	VFMADD231PS (SI)(AX*1), Z2, Z3
+	VMOVUPS     Z3, (CX)(AX*1)
+	ADDQ        $0x40, AX
+	CMPQ        AX, R11
+	JLT         channels
+	ADDQ        R12, CX
+	ADDQ        R11, DX
+	ADDQ        R11, BX
+	DECQ        R10
+	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func winogradInputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·winogradInputAVX512(SB), $2368-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         63(SP), R9
+	ANDQ         $-64, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Z0
+	VBROADCASTSS winogradFactors<>+4(SB), Z1
+	VBROADCASTSS winogradFactors<>+8(SB), Z2
+	MOVQ         width+56(FP), R10
+
+channels:
+	XORQ R11, R11
+	MOVQ R9, R12
+
+row:
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         (SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z2
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         8(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z3
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         16(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z4
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         24(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z5
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         32(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z6
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         40(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z7
+	VMOVAPS      Z6, Z8
+	VFNMADD231PS Z4, Z1, Z8
+	VMOVAPS      Z5, Z9
+	VFNMADD231PS Z3, Z1, Z9
+	VSUBPS       Z4, Z6, Z6
+	VSUBPS       Z3, Z5, Z3
+	VSUBPS       Z4, Z2, Z2
+	VMOVAPS      Z6, Z4
+	VFMADD231PS  Z2, Z1, Z4
+	VADDPS       Z9, Z8, Z2
+	VSUBPS       Z9, Z8, Z8
+	VMOVAPS      Z6, Z9
+	VFMADD231PS  Z3, Z0, Z9
+	VMOVAPS      Z6, Z6
+	VFNMADD231PS Z3, Z0, Z6
+	VSUBPS       Z5, Z7, Z5
+	VMOVAPS      Z5, Z5
+	VFNMADD231PS Z3, Z1, Z5
+	VMOVUPS      Z4, (R12)
+	VMOVUPS      Z2, 64(R12)
+	VMOVUPS      Z8, 128(R12)
+	VMOVUPS      Z9, 192(R12)
+	VMOVUPS      Z6, 256(R12)
+	VMOVUPS      Z5, 320(R12)
+	ADDQ         $0x00000180, R12
+	INCQ         R11
+	CMPQ         R11, $0x06
+	JLT          row
+	XORQ         R11, R11
+	MOVQ         DX, R12
+	SUBQ         DI, R12
+
+column:
+	VMOVUPS      (R9)(R11*1), Z2
+	VMOVUPS      384(R9)(R11*1), Z3
+	VMOVUPS      768(R9)(R11*1), Z4
+	VMOVUPS      1152(R9)(R11*1), Z5
+	VMOVUPS      1536(R9)(R11*1), Z6
+	VMOVUPS      1920(R9)(R11*1), Z7
+	VMOVAPS      Z6, Z8
+	VFNMADD231PS Z4, Z1, Z8
+	VMOVAPS      Z5, Z9
+	VFNMADD231PS Z3, Z1, Z9
+	VSUBPS       Z4, Z6, Z6
+	VSUBPS       Z3, Z5, Z3
+	VSUBPS       Z4, Z2, Z2
+	VMOVAPS      Z6, Z4
+	VFMADD231PS  Z2, Z1, Z4
+	VADDPS       Z9, Z8, Z2
+	VSUBPS       Z9, Z8, Z8
+	VMOVAPS      Z6, Z9
+	VFMADD231PS  Z3, Z0, Z9
+	VMOVAPS      Z6, Z6
+	VFNMADD231PS Z3, Z0, Z6
+	VSUBPS       Z5, Z7, Z5
+	VMOVAPS      Z5, Z5
+	VFNMADD231PS Z3, Z1, Z5
+	ADDQ         DI, R12
+	VMOVUPS      Z4, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z2, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z8, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z9, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z6, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z5, (R12)
+	ADDQ         $0x40, R11
+	CMPQ         R11, $0x00000180
+	JLT          column
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, R8
+	SUBQ         $0x40, R10
+	JGT          channels
+	VZEROUPPER
+	RET
+
+// func winogradOutputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·winogradOutputAdjointAVX512(SB), $2368-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         63(SP), R9
+	ANDQ         $-64, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Z0
+	VBROADCASTSS winogradFactors<>+4(SB), Z1
+	VBROADCASTSS winogradFactors<>+8(SB), Z2
+	MOVQ         width+56(FP), R10
+
+channels:
+	XORQ R11, R11
+	MOVQ R9, R12
+
+row:
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         (SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z2
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         8(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z3
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         16(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z4
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         24(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Z5
+	VADDPS       Z4, Z2, Z6
+	VADDPS       Z5, Z3, Z7
+	VMOVAPS      Z2, Z8
+	VFMADD231PS  Z4, Z1, Z8
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z5, Z1, Z3
+	VADDPS       Z7, Z6, Z4
+	VSUBPS       Z7, Z6, Z6
+	VMOVAPS      Z8, Z7
+	VFMADD231PS  Z3, Z0, Z7
+	VMOVAPS      Z8, Z8
+	VFNMADD231PS Z3, Z0, Z8
+	VMOVUPS      Z2, (R12)
+	VMOVUPS      Z4, 64(R12)
+	VMOVUPS      Z6, 128(R12)
+	VMOVUPS      Z7, 192(R12)
+	VMOVUPS      Z8, 256(R12)
+	VMOVUPS      Z5, 320(R12)
+	ADDQ         $0x00000180, R12
+	INCQ         R11
+	CMPQ         R11, $0x04
+	JLT          row
+	XORQ         R11, R11
+	MOVQ         DX, R12
+	SUBQ         DI, R12
+
+column:
+	VMOVUPS      (R9)(R11*1), Z2
+	VMOVUPS      384(R9)(R11*1), Z3
+	VMOVUPS      768(R9)(R11*1), Z4
+	VMOVUPS      1152(R9)(R11*1), Z5
+	VADDPS       Z4, Z2, Z6
+	VADDPS       Z5, Z3, Z7
+	VMOVAPS      Z2, Z8
+	VFMADD231PS  Z4, Z1, Z8
+	VMOVAPS      Z3, Z3
+	VFMADD231PS  Z5, Z1, Z3
+	VADDPS       Z7, Z6, Z4
+	VSUBPS       Z7, Z6, Z6
+	VMOVAPS      Z8, Z7
+	VFMADD231PS  Z3, Z0, Z7
+	VMOVAPS      Z8, Z8
+	VFNMADD231PS Z3, Z0, Z8
+	ADDQ         DI, R12
+	VMOVUPS      Z2, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z4, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z6, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z7, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z8, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Z5, (R12)
+	ADDQ         $0x40, R11
+	CMPQ         R11, $0x00000180
+	JLT          column
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, R8
+	SUBQ         $0x40, R10
+	JGT          channels
+	VZEROUPPER
+	RET
+
+// func winogradOutputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, AVX512F, CMOV, SSE
+TEXT ·winogradOutputAVX512(SB), $2368-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         63(SP), R9
+	ANDQ         $-64, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Z0
+	VBROADCASTSS winogradFactors<>+4(SB), Z1
+	VBROADCASTSS winogradFactors<>+8(SB), Z2
+	MOVQ         width+56(FP), R10
+
+channels:
+	MOVSS        floor+64(FP), X3
+	VBROADCASTSS X3, Z3
+	XORQ         R11, R11
+	MOVQ         DX, R12
+	SUBQ         DI, R12
+
+column:
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Z4
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Z5
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Z6
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Z7
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Z8
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Z9
+	VADDPS      Z6, Z5, Z10
+	VSUBPS      Z6, Z5, Z5
+	VADDPS      Z8, Z7, Z6
+	VSUBPS      Z8, Z7, Z7
+	VADDPS      Z10, Z4, Z4
+	VADDPS      Z6, Z4, Z4
+	VMOVAPS     Z5, Z8
+	VFMADD231PS Z7, Z0, Z8
+	VMOVAPS     Z10, Z10
+	VFMADD231PS Z6, Z1, Z10
+	VADDPS      Z9, Z5, Z5
+	VMOVAPS     Z5, Z5
+	VFMADD231PS Z7, Z2, Z5
+	VMOVUPS     Z4, (R9)(R11*1)
+	VMOVUPS     Z8, 384(R9)(R11*1)
+	VMOVUPS     Z10, 768(R9)(R11*1)
+	VMOVUPS     Z5, 1152(R9)(R11*1)
+	ADDQ        $0x40, R11
+	CMPQ        R11, $0x00000180
+	JLT         column
+	XORQ        R11, R11
+	MOVQ        R9, R12
+
+row:
+	VMOVUPS     (R12), Z4
+	VMOVUPS     64(R12), Z5
+	VMOVUPS     128(R12), Z6
+	VMOVUPS     192(R12), Z7
+	VMOVUPS     256(R12), Z8
+	VMOVUPS     320(R12), Z9
+	VADDPS      Z6, Z5, Z10
+	VSUBPS      Z6, Z5, Z5
+	VADDPS      Z8, Z7, Z6
+	VSUBPS      Z8, Z7, Z7
+	VADDPS      Z10, Z4, Z4
+	VADDPS      Z6, Z4, Z4
+	VMOVAPS     Z5, Z8
+	VFMADD231PS Z7, Z0, Z8
+	VMOVAPS     Z10, Z10
+	VFMADD231PS Z6, Z1, Z10
+	VADDPS      Z9, Z5, Z5
+	VMOVAPS     Z5, Z5
+	VFMADD231PS Z7, Z2, Z5
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        (SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Z4, Z4
+	VMAXPS      Z4, Z3, Z4
+	VMOVUPS     Z4, (R13)
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        8(SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Z8, Z8
+	VMAXPS      Z8, Z3, Z8
+	VMOVUPS     Z8, (R13)
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        16(SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Z10, Z10
+	VMAXPS      Z10, Z3, Z10
+	VMOVUPS     Z10, (R13)
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        24(SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Z5, Z5
+	VMAXPS      Z5, Z3, Z5
+	VMOVUPS     Z5, (R13)
+	ADDQ        $0x00000180, R12
+	INCQ        R11
+	CMPQ        R11, $0x04
+	JLT         row
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, DX
+	ADDQ        $0x40, R8
+	SUBQ        $0x40, R10
+	JGT         channels
+	VZEROUPPER
+	RET
+
+// func winogradInputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·winogradInputAdjointAVX512(SB), $2368-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         63(SP), R9
+	ANDQ         $-64, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Z0
+	VBROADCASTSS winogradFactors<>+4(SB), Z1
+	VBROADCASTSS winogradFactors<>+8(SB), Z2
+	MOVQ         width+56(FP), R10
+
+channels:
+	XORQ R11, R11
+	MOVQ DX, R12
+	SUBQ DI, R12
+
+column:
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Z2
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Z7
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Z8
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Z9
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Z10
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Z11
+	VADDPS       Z8, Z7, Z12
+	VSUBPS       Z8, Z7, Z7
+	VADDPS       Z10, Z9, Z8
+	VADDPS       Z2, Z8, Z8
+	VSUBPS       Z10, Z9, Z9
+	VMOVAPS      Z9, Z9
+	VFNMADD231PS Z11, Z0, Z9
+	VADDPS       Z9, Z9, Z10
+	VMULPS       Z2, Z1, Z9
+	VPXORD       Z3, Z3, Z3
+	VMOVAPS      Z3, Z13
+	VFNMADD231PS Z7, Z1, Z13
+	VSUBPS       Z10, Z13, Z13
+	VPXORD       Z4, Z4, Z4
+	VADDPS       Z2, Z12, Z2
+	VMOVAPS      Z4, Z14
+	VFNMADD231PS Z2, Z1, Z14
+	VSUBPS       Z8, Z14, Z2
+	VSUBPS       Z11, Z7, Z7
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z8, Z12, Z8
+	VMOVUPS      Z9, (R9)(R11*1)
+	VMOVUPS      Z13, 384(R9)(R11*1)
+	VMOVUPS      Z2, 768(R9)(R11*1)
+	VMOVUPS      Z7, 1152(R9)(R11*1)
+	VMOVUPS      Z8, 1536(R9)(R11*1)
+	VMOVUPS      Z11, 1920(R9)(R11*1)
+	ADDQ         $0x40, R11
+	CMPQ         R11, $0x00000180
+	JLT          column
+	XORQ         R11, R11
+	MOVQ         R9, R12
+
+row:
+	VMOVUPS      (R12), Z2
+	VMOVUPS      64(R12), Z7
+	VMOVUPS      128(R12), Z8
+	VMOVUPS      192(R12), Z9
+	VMOVUPS      256(R12), Z10
+	VMOVUPS      320(R12), Z11
+	VADDPS       Z8, Z7, Z12
+	VSUBPS       Z8, Z7, Z7
+	VADDPS       Z10, Z9, Z8
+	VADDPS       Z2, Z8, Z8
+	VSUBPS       Z10, Z9, Z9
+	VMOVAPS      Z9, Z9
+	VFNMADD231PS Z11, Z0, Z9
+	VADDPS       Z9, Z9, Z10
+	VMULPS       Z2, Z1, Z9
+	VPXORD       Z5, Z5, Z5
+	VMOVAPS      Z5, Z13
+	VFNMADD231PS Z7, Z1, Z13
+	VSUBPS       Z10, Z13, Z13
+	VPXORD       Z6, Z6, Z6
+	VADDPS       Z2, Z12, Z2
+	VMOVAPS      Z6, Z14
+	VFNMADD231PS Z2, Z1, Z14
+	VSUBPS       Z8, Z14, Z2
+	VSUBPS       Z11, Z7, Z7
+	VADDPS       Z10, Z7, Z7
+	VADDPS       Z8, Z12, Z8
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         (SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Z9, Z9
+	VMOVUPS      Z9, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         8(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Z13, Z13
+	VMOVUPS      Z13, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         16(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Z2, Z2
+	VMOVUPS      Z2, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         24(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Z7, Z7
+	VMOVUPS      Z7, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         32(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Z8, Z8
+	VMOVUPS      Z8, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         40(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Z11, Z11
+	VMOVUPS      Z11, (R13)
+	ADDQ         $0x00000180, R12
+	INCQ         R11
+	CMPQ         R11, $0x06
+	JLT          row
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, R8
+	SUBQ         $0x40, R10
+	JGT          channels
+	VZEROUPPER
+	RET
+
+// func rampApplyAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·rampApplyAVX2(SB), NOSPLIT, $0-84
+	MOVQ         dst+0(FP), CX
+	MOVQ         grad+8(FP), DX
+	MOVQ         x+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         shift+32(FP), DI
+	MOVQ         u+40(FP), AX
+	MOVQ         v+48(FP), AX
+	MOVSS        floor+80(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         pixels+56(FP), R8
+	MOVQ         width+64(FP), R9
+	MOVQ         dstStep+72(FP), R10
+
+pixel:
+	XORQ AX, AX
+
+channels:
+	VMOVUPS     (BX)(AX*1), Y1
+	VMOVUPS     (DI)(AX*1), Y2
+	VFMADD231PS (SI)(AX*1), Y1, Y2
+	VMAXPS      Y2, Y0, Y2
+	VMOVUPS     Y2, (CX)(AX*1)
+	ADDQ        $0x20, AX
+	CMPQ        AX, R9
+	JLT         channels
+	ADDQ        R10, CX
+	ADDQ        R9, DX
+	ADDQ        R9, BX
+	DECQ        R8
+	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func rampSumsAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·rampSumsAVX2(SB), NOSPLIT, $0-84
+	MOVQ         dst+0(FP), CX
+	MOVQ         grad+8(FP), DX
+	MOVQ         x+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         shift+32(FP), DI
+	MOVQ         u+40(FP), R8
+	MOVQ         v+48(FP), R9
+	MOVSS        floor+80(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         pixels+56(FP), R10
+	MOVQ         width+64(FP), R11
+	MOVQ         dstStep+72(FP), R12
+
+pixel:
+	XORQ AX, AX
+
+channels:
+	VMOVUPS     (BX)(AX*1), Y1
+	VMOVUPS     (DI)(AX*1), Y2
+	VFMADD231PS (SI)(AX*1), Y1, Y2
+	VCMPPS      $0x06, Y0, Y2, Y2
+	VANDPS      (DX)(AX*1), Y2, Y2
+	VSUBPS      (CX)(AX*1), Y1, Y1
+	VFMADD213PS (R9)(AX*1), Y2, Y1
+	VMOVUPS     Y1, (R9)(AX*1)
+	VADDPS      (R8)(AX*1), Y2, Y2
+	VMOVUPS     Y2, (R8)(AX*1)
+	ADDQ        $0x20, AX
+	CMPQ        AX, R11
+	JLT         channels
+	ADDQ        R12, CX
+	ADDQ        R11, DX
+	ADDQ        R11, BX
+	DECQ        R10
+	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func rampBackAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·rampBackAVX2(SB), NOSPLIT, $0-84
+	MOVQ         dst+0(FP), CX
+	MOVQ         grad+8(FP), DX
+	MOVQ         x+16(FP), BX
+	MOVQ         scale+24(FP), SI
+	MOVQ         shift+32(FP), DI
+	MOVQ         u+40(FP), R8
+	MOVQ         v+48(FP), R9
+	MOVSS        floor+80(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         pixels+56(FP), R10
+	MOVQ         width+64(FP), R11
+	MOVQ         dstStep+72(FP), R12
+
+pixel:
+	XORQ AX, AX
+
+channels:
+	VMOVUPS     (BX)(AX*1), Y1
+	VMOVUPS     (DI)(AX*1), Y2
+	VFMADD231PS (SI)(AX*1), Y1, Y2
+	VCMPPS      $0x06, Y0, Y2, Y2
+	VANDPS      (DX)(AX*1), Y2, Y2
+	VMOVUPS     (R9)(AX*1), Y3
+	VFMADD231PS (R8)(AX*1), Y1, Y3
+	VFMADD231PS (SI)(AX*1), Y2, Y3
+	VMOVUPS     Y3, (CX)(AX*1)
+	ADDQ        $0x20, AX
+	CMPQ        AX, R11
+	JLT         channels
+	ADDQ        R12, CX
+	ADDQ        R11, DX
+	ADDQ        R11, BX
+	DECQ        R10
+	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func winogradInputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, CMOV, FMA3
+TEXT ·winogradInputAVX2(SB), $1184-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         31(SP), R9
+	ANDQ         $-32, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Y0
+	VBROADCASTSS winogradFactors<>+4(SB), Y1
+	VBROADCASTSS winogradFactors<>+8(SB), Y2
+	MOVQ         width+56(FP), R10
+
+channels:
+	XORQ R11, R11
+	MOVQ R9, R12
+
+row:
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         (SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y2
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         8(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y3
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         16(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y4
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         24(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y5
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         32(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y6
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         40(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y7
+	VMOVAPS      Y6, Y8
+	VFNMADD231PS Y4, Y1, Y8
+	VMOVAPS      Y5, Y9
+	VFNMADD231PS Y3, Y1, Y9
+	VSUBPS       Y4, Y6, Y6
+	VSUBPS       Y3, Y5, Y3
+	VSUBPS       Y4, Y2, Y2
+	VMOVAPS      Y6, Y4
+	VFMADD231PS  Y2, Y1, Y4
+	VADDPS       Y9, Y8, Y2
+	VSUBPS       Y9, Y8, Y8
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y3, Y0, Y9
+	VMOVAPS      Y6, Y6
+	VFNMADD231PS Y3, Y0, Y6
+	VSUBPS       Y5, Y7, Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD231PS Y3, Y1, Y5
+	VMOVUPS      Y4, (R12)
+	VMOVUPS      Y2, 32(R12)
+	VMOVUPS      Y8, 64(R12)
+	VMOVUPS      Y9, 96(R12)
+	VMOVUPS      Y6, 128(R12)
+	VMOVUPS      Y5, 160(R12)
+	ADDQ         $0x000000c0, R12
+	INCQ         R11
+	CMPQ         R11, $0x06
+	JLT          row
+	XORQ         R11, R11
+	MOVQ         DX, R12
+	SUBQ         DI, R12
+
+column:
+	VMOVUPS      (R9)(R11*1), Y2
+	VMOVUPS      192(R9)(R11*1), Y3
+	VMOVUPS      384(R9)(R11*1), Y4
+	VMOVUPS      576(R9)(R11*1), Y5
+	VMOVUPS      768(R9)(R11*1), Y6
+	VMOVUPS      960(R9)(R11*1), Y7
+	VMOVAPS      Y6, Y8
+	VFNMADD231PS Y4, Y1, Y8
+	VMOVAPS      Y5, Y9
+	VFNMADD231PS Y3, Y1, Y9
+	VSUBPS       Y4, Y6, Y6
+	VSUBPS       Y3, Y5, Y3
+	VSUBPS       Y4, Y2, Y2
+	VMOVAPS      Y6, Y4
+	VFMADD231PS  Y2, Y1, Y4
+	VADDPS       Y9, Y8, Y2
+	VSUBPS       Y9, Y8, Y8
+	VMOVAPS      Y6, Y9
+	VFMADD231PS  Y3, Y0, Y9
+	VMOVAPS      Y6, Y6
+	VFNMADD231PS Y3, Y0, Y6
+	VSUBPS       Y5, Y7, Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD231PS Y3, Y1, Y5
+	ADDQ         DI, R12
+	VMOVUPS      Y4, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y2, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y8, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y9, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y6, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y5, (R12)
+	ADDQ         $0x20, R11
+	CMPQ         R11, $0x000000c0
+	JLT          column
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, R8
+	SUBQ         $0x20, R10
+	JGT          channels
+	VZEROUPPER
+	RET
+
+// func winogradOutputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, CMOV, FMA3
+TEXT ·winogradOutputAdjointAVX2(SB), $1184-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         31(SP), R9
+	ANDQ         $-32, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Y0
+	VBROADCASTSS winogradFactors<>+4(SB), Y1
+	VBROADCASTSS winogradFactors<>+8(SB), Y2
+	MOVQ         width+56(FP), R10
+
+channels:
+	XORQ R11, R11
+	MOVQ R9, R12
+
+row:
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         (SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y2
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         8(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y3
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         16(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y4
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         24(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VMOVUPS      (R13), Y5
+	VADDPS       Y4, Y2, Y6
+	VADDPS       Y5, Y3, Y7
+	VMOVAPS      Y2, Y8
+	VFMADD231PS  Y4, Y1, Y8
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y5, Y1, Y3
+	VADDPS       Y7, Y6, Y4
+	VSUBPS       Y7, Y6, Y6
+	VMOVAPS      Y8, Y7
+	VFMADD231PS  Y3, Y0, Y7
+	VMOVAPS      Y8, Y8
+	VFNMADD231PS Y3, Y0, Y8
+	VMOVUPS      Y2, (R12)
+	VMOVUPS      Y4, 32(R12)
+	VMOVUPS      Y6, 64(R12)
+	VMOVUPS      Y7, 96(R12)
+	VMOVUPS      Y8, 128(R12)
+	VMOVUPS      Y5, 160(R12)
+	ADDQ         $0x000000c0, R12
+	INCQ         R11
+	CMPQ         R11, $0x04
+	JLT          row
+	XORQ         R11, R11
+	MOVQ         DX, R12
+	SUBQ         DI, R12
+
+column:
+	VMOVUPS      (R9)(R11*1), Y2
+	VMOVUPS      192(R9)(R11*1), Y3
+	VMOVUPS      384(R9)(R11*1), Y4
+	VMOVUPS      576(R9)(R11*1), Y5
+	VADDPS       Y4, Y2, Y6
+	VADDPS       Y5, Y3, Y7
+	VMOVAPS      Y2, Y8
+	VFMADD231PS  Y4, Y1, Y8
+	VMOVAPS      Y3, Y3
+	VFMADD231PS  Y5, Y1, Y3
+	VADDPS       Y7, Y6, Y4
+	VSUBPS       Y7, Y6, Y6
+	VMOVAPS      Y8, Y7
+	VFMADD231PS  Y3, Y0, Y7
+	VMOVAPS      Y8, Y8
+	VFNMADD231PS Y3, Y0, Y8
+	ADDQ         DI, R12
+	VMOVUPS      Y2, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y4, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y6, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y7, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y8, (R12)
+	ADDQ         DI, R12
+	VMOVUPS      Y5, (R12)
+	ADDQ         $0x20, R11
+	CMPQ         R11, $0x000000c0
+	JLT          column
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, R8
+	SUBQ         $0x20, R10
+	JGT          channels
+	VZEROUPPER
+	RET
+
+// func winogradOutputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, AVX2, CMOV, FMA3, SSE
+TEXT ·winogradOutputAVX2(SB), $1184-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         31(SP), R9
+	ANDQ         $-32, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Y0
+	VBROADCASTSS winogradFactors<>+4(SB), Y1
+	VBROADCASTSS winogradFactors<>+8(SB), Y2
+	MOVQ         width+56(FP), R10
+
+channels:
+	MOVSS        floor+64(FP), X3
+	VBROADCASTSS X3, Y3
+	XORQ         R11, R11
+	MOVQ         DX, R12
+	SUBQ         DI, R12
+
+column:
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Y4
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Y5
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Y6
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Y7
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Y8
+	ADDQ        DI, R12
+	VMOVUPS     (R12), Y9
+	VADDPS      Y6, Y5, Y10
+	VSUBPS      Y6, Y5, Y5
+	VADDPS      Y8, Y7, Y6
+	VSUBPS      Y8, Y7, Y7
+	VADDPS      Y10, Y4, Y4
+	VADDPS      Y6, Y4, Y4
+	VMOVAPS     Y5, Y8
+	VFMADD231PS Y7, Y0, Y8
+	VMOVAPS     Y10, Y10
+	VFMADD231PS Y6, Y1, Y10
+	VADDPS      Y9, Y5, Y5
+	VMOVAPS     Y5, Y5
+	VFMADD231PS Y7, Y2, Y5
+	VMOVUPS     Y4, (R9)(R11*1)
+	VMOVUPS     Y8, 192(R9)(R11*1)
+	VMOVUPS     Y10, 384(R9)(R11*1)
+	VMOVUPS     Y5, 576(R9)(R11*1)
+	ADDQ        $0x20, R11
+	CMPQ        R11, $0x000000c0
+	JLT         column
+	XORQ        R11, R11
+	MOVQ        R9, R12
+
+row:
+	VMOVUPS     (R12), Y4
+	VMOVUPS     32(R12), Y5
+	VMOVUPS     64(R12), Y6
+	VMOVUPS     96(R12), Y7
+	VMOVUPS     128(R12), Y8
+	VMOVUPS     160(R12), Y9
+	VADDPS      Y6, Y5, Y10
+	VSUBPS      Y6, Y5, Y5
+	VADDPS      Y8, Y7, Y6
+	VSUBPS      Y8, Y7, Y7
+	VADDPS      Y10, Y4, Y4
+	VADDPS      Y6, Y4, Y4
+	VMOVAPS     Y5, Y8
+	VFMADD231PS Y7, Y0, Y8
+	VMOVAPS     Y10, Y10
+	VFMADD231PS Y6, Y1, Y10
+	VADDPS      Y9, Y5, Y5
+	VMOVAPS     Y5, Y5
+	VFMADD231PS Y7, Y2, Y5
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        (SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Y4, Y4
+	VMAXPS      Y4, Y3, Y4
+	VMOVUPS     Y4, (R13)
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        8(SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Y8, Y8
+	VMAXPS      Y8, Y3, Y8
+	VMOVUPS     Y8, (R13)
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        16(SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Y10, Y10
+	VMAXPS      Y10, Y3, Y10
+	VMOVUPS     Y10, (R13)
+	MOVQ        (BX)(R11*8), R13
+	ADDQ        24(SI), R13
+	LEAQ        (AX)(R13*4), R13
+	CMOVQMI     CX, R13
+	VADDPS      (R8), Y5, Y5
+	VMAXPS      Y5, Y3, Y5
+	VMOVUPS     Y5, (R13)
+	ADDQ        $0x000000c0, R12
+	INCQ        R11
+	CMPQ        R11, $0x04
+	JLT         row
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, DX
+	ADDQ        $0x20, R8
+	SUBQ        $0x20, R10
+	JGT         channels
+	VZEROUPPER
+	RET
+
+// func winogradInputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+// Requires: AVX, CMOV, FMA3
+TEXT ·winogradInputAdjointAVX2(SB), $1184-68
+	MOVQ         image+0(FP), AX
+	MOVQ         outside+8(FP), CX
+	MOVQ         planes+16(FP), DX
+	MOVQ         rows+32(FP), BX
+	MOVQ         cols+40(FP), SI
+	MOVQ         stride+48(FP), DI
+	MOVQ         shift+24(FP), R8
+	LEAQ         31(SP), R9
+	ANDQ         $-32, R9
+	VBROADCASTSS winogradFactors<>+0(SB), Y0
+	VBROADCASTSS winogradFactors<>+4(SB), Y1
+	VBROADCASTSS winogradFactors<>+8(SB), Y2
+	MOVQ         width+56(FP), R10
+
+channels:
+	XORQ R11, R11
+	MOVQ DX, R12
+	SUBQ DI, R12
+
+column:
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Y2
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Y3
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Y4
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Y5
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Y6
+	ADDQ         DI, R12
+	VMOVUPS      (R12), Y7
+	VADDPS       Y4, Y3, Y8
+	VSUBPS       Y4, Y3, Y3
+	VADDPS       Y6, Y5, Y4
+	VADDPS       Y2, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD231PS Y7, Y0, Y5
+	VADDPS       Y5, Y5, Y6
+	VMULPS       Y2, Y1, Y5
+	VXORPS       Y9, Y9, Y9
+	VMOVAPS      Y9, Y9
+	VFNMADD231PS Y3, Y1, Y9
+	VSUBPS       Y6, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VADDPS       Y2, Y8, Y2
+	VMOVAPS      Y10, Y10
+	VFNMADD231PS Y2, Y1, Y10
+	VSUBPS       Y4, Y10, Y2
+	VSUBPS       Y7, Y3, Y3
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y4, Y8, Y4
+	VMOVUPS      Y5, (R9)(R11*1)
+	VMOVUPS      Y9, 192(R9)(R11*1)
+	VMOVUPS      Y2, 384(R9)(R11*1)
+	VMOVUPS      Y3, 576(R9)(R11*1)
+	VMOVUPS      Y4, 768(R9)(R11*1)
+	VMOVUPS      Y7, 960(R9)(R11*1)
+	ADDQ         $0x20, R11
+	CMPQ         R11, $0x000000c0
+	JLT          column
+	XORQ         R11, R11
+	MOVQ         R9, R12
+
+row:
+	VMOVUPS      (R12), Y2
+	VMOVUPS      32(R12), Y3
+	VMOVUPS      64(R12), Y4
+	VMOVUPS      96(R12), Y5
+	VMOVUPS      128(R12), Y6
+	VMOVUPS      160(R12), Y7
+	VADDPS       Y4, Y3, Y8
+	VSUBPS       Y4, Y3, Y3
+	VADDPS       Y6, Y5, Y4
+	VADDPS       Y2, Y4, Y4
+	VSUBPS       Y6, Y5, Y5
+	VMOVAPS      Y5, Y5
+	VFNMADD231PS Y7, Y0, Y5
+	VADDPS       Y5, Y5, Y6
+	VMULPS       Y2, Y1, Y5
+	VXORPS       Y9, Y9, Y9
+	VMOVAPS      Y9, Y9
+	VFNMADD231PS Y3, Y1, Y9
+	VSUBPS       Y6, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VADDPS       Y2, Y8, Y2
+	VMOVAPS      Y10, Y10
+	VFNMADD231PS Y2, Y1, Y10
+	VSUBPS       Y4, Y10, Y2
+	VSUBPS       Y7, Y3, Y3
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y4, Y8, Y4
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         (SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Y5, Y5
+	VMOVUPS      Y5, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         8(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Y9, Y9
+	VMOVUPS      Y9, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         16(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Y2, Y2
+	VMOVUPS      Y2, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         24(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Y3, Y3
+	VMOVUPS      Y3, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         32(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Y4, Y4
+	VMOVUPS      Y4, (R13)
+	MOVQ         (BX)(R11*8), R13
+	ADDQ         40(SI), R13
+	LEAQ         (AX)(R13*4), R13
+	CMOVQMI      CX, R13
+	VADDPS       (R13), Y7, Y7
+	VMOVUPS      Y7, (R13)
+	ADDQ         $0x000000c0, R12
+	INCQ         R11
+	CMPQ         R11, $0x06
+	JLT          row
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, R8
+	SUBQ         $0x20, R10
+	JGT          channels
+	VZEROUPPER
+	RET

@@ -27,3 +27,13 @@ var tilings = [AVX512 + 1][]tileFamily{
 		{8, 8, [4]tileKernel{tile8x8AVX2, tile4x8AVX2, tile2x8AVX2, tile1x8AVX2}},
 	},
 }
+
+var rampKernels = [AVX512 + 1]*rampSet{
+	AVX512: {rampApplyAVX512, rampSumsAVX512, rampBackAVX512},
+	AVX2:   {rampApplyAVX2, rampSumsAVX2, rampBackAVX2},
+}
+
+var winogradKernels = [AVX512 + 1][4]winogradKernel{
+	AVX512: {winogradInputAVX512, winogradOutputAdjointAVX512, winogradOutputAVX512, winogradInputAdjointAVX512},
+	AVX2:   {winogradInputAVX2, winogradOutputAdjointAVX2, winogradOutputAVX2, winogradInputAdjointAVX2},
+}

@@ -3,6 +3,7 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -32,11 +33,30 @@ func (s set) zero() reg.VecVirtual {
 	return v
 }
 
+// load returns a new register of the values at an address.
+func (s set) load(at operand.Mem) reg.VecVirtual {
+	v := s.vector()
+	VMOVUPS(at, v)
+	return v
+}
+
+// broadcast returns a new register with a float32 argument in every lane.
+func (s set) broadcast(name string) reg.VecVirtual {
+	v := s.vector()
+	VBROADCASTSS(Load(Param(name), XMM()), v)
+	return v
+}
+
 // argument loads an integer or a pointer.
 func argument(name string) reg.Register { return Load(Param(name), GP64()) }
 
 func main() {
 	ConstraintExpr("!purego")
 	products()
+	constants := winogradConstants()
+	for _, s := range []set{avx512, avx2} {
+		s.ramps()
+		s.winograd(constants)
+	}
 	Generate()
 }

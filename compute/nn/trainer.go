@@ -1,0 +1,166 @@
+package nn
+
+import (
+	"slices"
+
+	"clutterlab/compute/conv"
+	"clutterlab/compute/kernel"
+	"clutterlab/compute/parallel"
+)
+
+// maxShards is how many parts a batch is cut into. It does not follow the number of cores, so that every sum is
+// taken in one order.
+var maxShards = 16
+
+// Trainer changes a network in steps of Forward, Backward and Step. It is not safe for concurrent use.
+// The network's arrays and the trainer's may be read or written between steps.
+type Trainer struct {
+	net        *Network
+	optimiser  Optimiser
+	stages     []*learner
+	first      int // the first stage that has parameters, where back-propagation ends
+	parameters []*parameter
+	steps      []float32 // one value, so that it is saved as an array
+	shards     []*shard
+	scratch    []conv.Scratch // by worker
+	out        Stack
+}
+
+// learner is a stage with what training adds to it.
+type learner struct {
+	*stage
+	weight, bias *parameter // nil if absent or frozen
+	// Of a Norm, the batch's statistics, and what its gradient owes to them. Of other stages, zeros.
+	mean, variance, slope, offset []float32
+}
+
+// shard is some images of a batch, and all that is computed from them.
+type shard struct {
+	first    int
+	values   []conv.Map    // by level
+	buffers  []conv.Buffer // by level
+	gradient conv.Map      // of the level that back-propagation has reached
+	turns    [2]conv.Buffer
+	shares   []share // by stage
+}
+
+// share is one shard's part in one stage.
+type share struct {
+	channelSums
+	weights []float32   // the gradient of a Conv
+	branch  conv.Buffer // the gradient that an Add sends back to its source
+}
+
+// NewTrainer returns a trainer for the network, with the optimiser at its start.
+func NewTrainer(net *Network, optimiser Optimiser) *Trainer {
+	t := &Trainer{net: net, optimiser: optimiser, steps: []float32{0}, scratch: make([]conv.Scratch, parallel.Workers)}
+	for _, s := range net.stages(forTraining) {
+		zeros := func() []float32 { return kernel.Floats(len(s.ramp.Scale)) }
+		l := &learner{stage: s, mean: zeros(), variance: zeros(), slope: zeros(), offset: zeros()}
+		if s.Kind != Conv || !s.Frozen {
+			l.weight, l.bias = t.learn(s.from, Weight), t.learn(s.from, Bias)
+		}
+		if t.parameters == nil {
+			t.first++
+		}
+		t.stages = append(t.stages, l)
+	}
+	return t
+}
+
+func (t *Trainer) learn(layer int, role string) *parameter {
+	a := t.net.Array(ArrayName(layer, role))
+	if a.Data == nil {
+		return nil
+	}
+	n := len(a.Data)
+	p := &parameter{a, make([]float32, n), make([]float32, n), make([]float32, n)}
+	t.parameters = append(t.parameters, p)
+	return p
+}
+
+// Arrays returns the optimiser's state. With the network's arrays, it is all that a checkpoint needs.
+func (t *Trainer) Arrays() []Array {
+	arrays := []Array{{"optimiser.steps", []int{1}, t.steps}}
+	for _, p := range t.parameters {
+		arrays = append(arrays,
+			Array{"optimiser.mean." + p.Name, p.Shape, p.mean}, Array{"optimiser.mean_square." + p.Name, p.Shape, p.meanSquare})
+	}
+	return arrays
+}
+
+// Forward returns the responses to a batch, normalised by the batch's own statistics, and updates the running ones.
+// The responses last until the next Forward, and the batch must stay as it is until Backward has returned.
+func (t *Trainer) Forward(batch Stack) (Stack, error) {
+	if err := t.net.check(batch); err != nil {
+		return Stack{}, err
+	}
+	t.divide(batch)
+	parallel.Each(len(t.stages), func(_, i int) {
+		if s := t.stages[i]; s.Kind == Conv {
+			s.filter.Load(t.net.data(s.from, Weight), i > t.first)
+			copy(s.ramp.Shift, t.net.data(s.from, Bias))
+		}
+	})
+	// Shards go their own way from one Norm to the next, which needs them all.
+	for start := 0; start < len(t.stages); {
+		end := start + 1
+		for end < len(t.stages) && t.stages[end].Kind != Norm {
+			end++
+		}
+		t.eachShard(func(sh *shard, scratch *conv.Scratch) {
+			for _, s := range t.stages[start:end] {
+				s.forward(sh.values, scratch)
+			}
+			if end < len(t.stages) {
+				sh.shares[end].measure(sh.values[t.stages[end].from])
+			} else {
+				t.out.put(sh.first, sh.values[len(t.net.layers)], 0)
+			}
+		})
+		if start = end; start < len(t.stages) {
+			t.normalise(start)
+		}
+	}
+	return t.out, nil
+}
+
+// Step moves the weights against the gradients that Backward found, at a learning rate.
+func (t *Trainer) Step(rate float64) {
+	t.steps[0]++
+	parallel.Each(len(t.parameters), func(_, i int) { t.optimiser.update(t.parameters[i], rate, float64(t.steps[0])) })
+}
+
+// divide shares a batch among the shards, and gives them memory if they lack it.
+func (t *Trainer) divide(batch Stack) {
+	count := min(batch.N, maxShards)
+	for len(t.shards) < count {
+		t.shards = append(t.shards, t.newShard())
+	}
+	t.shards = t.shards[:count]
+	for i, sh := range t.shards {
+		sh.first = i * batch.N / count
+		sh.values[0] = batch.images(sh.first, (i+1)*batch.N/count-sh.first)
+		for _, s := range t.stages {
+			sh.values[s.to] = sh.buffers[s.to].Map(t.net.whole(s.to, sh.values[0].N, batch.H, batch.W))
+		}
+	}
+	h, w := t.net.OutputSize(batch.H, batch.W)
+	t.out = Stack{N: batch.N, H: h, W: w, Data: slices.Grow(t.out.Data[:0], batch.N*h*w)[:batch.N*h*w]}
+}
+
+func (t *Trainer) newShard() *shard {
+	levels := len(t.net.levels)
+	sh := &shard{values: make([]conv.Map, levels), buffers: make([]conv.Buffer, levels), shares: make([]share, len(t.stages))}
+	for i, s := range t.stages {
+		sh.shares[i].channelSums = newChannelSums(len(s.ramp.Scale))
+		if s.Kind == Conv && s.weight != nil {
+			sh.shares[i].weights = s.filter.NewGradient()
+		}
+	}
+	return sh
+}
+
+func (t *Trainer) eachShard(work func(*shard, *conv.Scratch)) {
+	parallel.Each(len(t.shards), func(worker, i int) { work(t.shards[i], &t.scratch[worker]) })
+}
