@@ -4,7 +4,7 @@ package scene
 
 func tank() *Vehicle {
 	v := &Vehicle{
-		Name: "tank", Description: "Battle tank: tracks, a round turret, a long gun, the engine at the back",
+		Name: "tank", Description: "Battle tank: round turret, long gun, engine at the back",
 		engine: at(-3, 0, 1.4), exhaust: at(-3.6, 1, 1.3),
 	}
 	v.addTracks(-3.85, 2.3, 1.7, 6)
@@ -18,7 +18,7 @@ func tank() *Vehicle {
 
 func howitzer() *Vehicle {
 	v := &Vehicle{
-		Name: "howitzer", Description: "Self-propelled gun: tracks, a square turret at the back, the engine in front",
+		Name: "howitzer", Description: "Tracked gun: square turret at the back, engine in front",
 		engine: at(1.2, -0.5, 1.5), exhaust: at(0.6, -1.3, 1.5),
 	}
 	v.addTracks(-3.7, 2.4, 1.6, 7)
@@ -32,7 +32,7 @@ func howitzer() *Vehicle {
 
 func ifv() *Vehicle {
 	v := &Vehicle{
-		Name: "ifv", Description: "Infantry fighting vehicle: tracks, a wedge nose over the engine, a small turret",
+		Name: "ifv", Description: "Infantry fighting vehicle: tracks, wedge nose, small turret",
 		engine: at(1.6, -0.5, 1.5), exhaust: at(0.9, -1.25, 1.5),
 	}
 	v.addTracks(-3.2, 2.8, 1.5, 6)
@@ -46,7 +46,7 @@ func ifv() *Vehicle {
 
 func apc() *Vehicle {
 	v := &Vehicle{
-		Name: "apc", Description: "Armoured personnel carrier: eight wheels, a boat-shaped hull, the engine at the back",
+		Name: "apc", Description: "Armoured personnel carrier: eight wheels, engine at the back",
 		engine: at(-2.7, 0, 1.8), exhaust: at(-3.3, -1, 1.6),
 	}
 	v.addWheels(1.5, 0.58, 0.45, -2.5, -1.1, 0.8, 2.2)
@@ -72,7 +72,7 @@ func lorry(name, description string) *Vehicle {
 }
 
 func truck() *Vehicle {
-	v := lorry("truck", "Cargo truck: six wheels, a hot bonnet, a canvas back; easily taken for the tanker")
+	v := lorry("truck", "Cargo truck with a canvas back; easily taken for the tanker")
 	v.add(load, 1, block(-3.7, 0.55, 1.2, 1.35, 2.5), taper(slab{-3.7, 0.55, 1.2, 2.5}, slab{-3.7, 0.55, 0.8, 2.9}))
 	for _, x := range []float64{-3.6, -2.25, -0.9, 0.45} {
 		v.add(load, 1.6, taper(slab{x - 0.1, x + 0.1, 1.23, 2.5}, slab{x - 0.1, x + 0.1, 0.82, 2.93}))
@@ -81,7 +81,7 @@ func truck() *Vehicle {
 }
 
 func tanker() *Vehicle {
-	v := lorry("tanker", "Fuel tanker: the truck's cab and wheels under a cool round tank; easily taken for the truck")
+	v := lorry("tanker", "Fuel tanker on the truck's chassis; easily taken for the truck")
 	v.add(load, 0.8, cone(at(-3.6, 0, 1.9), at(0.5, 0, 1.9), 0.95, 0.95, 10))
 	v.add(load, 1.8, rod(at(-2.5, 0, 2.7), at(-2.5, 0, 3), 0.33), rod(at(-0.6, 0, 2.7), at(-0.6, 0, 3), 0.33))
 	return v
@@ -89,7 +89,7 @@ func tanker() *Vehicle {
 
 func jeep() *Vehicle {
 	v := &Vehicle{
-		Name: "jeep", Description: "Light utility vehicle: four wheels, a hot bonnet, the smallest of them",
+		Name: "jeep", Description: "Light utility vehicle: four wheels, hot bonnet, the smallest",
 		engine: at(1.7, 0, 1.1), exhaust: at(-2.3, 0.7, 0.7),
 	}
 	v.addWheels(1.22, 0.46, 0.38, -1.55, 1.6)

@@ -26,7 +26,7 @@ const (
 // Frames is an endless series of whole scenes, each with vehicles at random places and headings.
 type Frames struct {
 	View
-	Vehicles  []*Vehicle // The kinds to draw from.
+	Vehicles  []*Vehicle // The kinds to draw from; all, if there are none.
 	Targets   int        // Vehicles in a frame; fewer if they do not fit.
 	Near, Far float64    // Each frame has one range, drawn evenly between these, in metres.
 	Trees     float64    // About the share of the ground that trees hide, from 0 to MaxTrees.
@@ -65,8 +65,11 @@ func (f Frames) Render(i int) Frame {
 	frame := Frame{Range: math.Round(between(land, f.Near, f.Far))}
 	w := newWorld(camera(f.Height, f.Width, frame.Range*PixelAngle, cmp.Or(f.Elevation, FrameElevation), 0), land)
 	w.inPlainView = true
+	if len(f.Vehicles) == 0 {
+		f.Vehicles = Vehicles()
+	}
 	const triesEach = 20
-	for try := 0; try < triesEach*f.Targets && len(w.parked) < f.Targets && len(f.Vehicles) > 0; try++ {
+	for try := 0; try < triesEach*f.Targets && len(w.parked) < f.Targets; try++ {
 		w.parkAnywhere(random, f.Vehicles[random.IntN(len(f.Vehicles))])
 	}
 	for _, p := range w.parked {

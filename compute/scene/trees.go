@@ -50,7 +50,7 @@ func (t *tree) grow(from, direction vec, length float64, forks int) {
 func (w *world) plant(random *rand.Rand, cover float64) {
 	const (
 		crown, tallest = 5, 8 // Metres: how far a tree outside the picture can reach into it.
-		silhouette     = 24   // Square metres that one tree hides.
+		silhouette     = 15   // Square metres that one tree hides.
 	)
 	woods, level := newPattern(random, 4), between(random, -0.24, 0.06)
 	// Places are offered at twice the density, and kept by a chance whose mean is a half.

@@ -18,6 +18,8 @@ import (
 
 type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
+
+	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
 }
 
 const (
