@@ -21,15 +21,20 @@ func ReadText(fsys fs.FS, path string) (string, error) {
 		return "", Named(path, err)
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > MaxText {
-		return "", Named(path, errLongText)
+	info, err := file.Stat()
+	if err != nil {
+		return "", Named(path, err)
 	}
-	text, err := Text(file)
+	text, err := Text(file, info.Size())
 	return text, Named(path, err)
 }
 
 // Text reads r to its end. A byte-order mark selects UTF-8 or UTF-16 and is dropped; other bytes pass unchanged.
-func Text(r io.Reader) (string, error) {
+// The size is that of the file, or 0 for a pipe.
+func Text(r io.Reader, size int64) (string, error) {
+	if size > MaxText {
+		return "", errLongText
+	}
 	data, err := io.ReadAll(io.LimitReader(r, MaxText+1))
 	if err != nil {
 		return "", err

@@ -9,12 +9,18 @@ import (
 	"slices"
 	"strings"
 
+	"clutterlab/compute/grid"
+	"clutterlab/model/files"
+	"clutterlab/model/imagefile/mat"
 	"clutterlab/model/imagefile/npy"
+	"clutterlab/model/imagefile/pgm"
 	"clutterlab/model/imagefile/photo"
 	"clutterlab/model/imagefile/raster"
+	"clutterlab/model/imagefile/tiff"
+	"clutterlab/model/table"
 )
 
-// A format is known by a file's first bytes. Its extensions only say which files of a folder to try.
+// A binary format is known by a file's first bytes. Its extensions only say which files of a folder to try.
 type format struct {
 	extensions []string
 	magic      []string
@@ -25,6 +31,9 @@ type format struct {
 var formats = []format{
 	{extensions: []string{".png"}, magic: []string{"\x89PNG"}, open: photo.OpenPNG},
 	{extensions: []string{".jpg", ".jpeg"}, magic: []string{"\xff\xd8"}, open: photo.OpenJPEG},
+	{extensions: []string{".tif", ".tiff"}, magic: []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, open: tiff.Open},
+	{extensions: []string{".pgm"}, magic: []string{"P2", "P5"}, open: pgm.Open},
+	{extensions: []string{".mat"}, magic: []string{"MATLAB"}, variables: mat.Open},
 	{extensions: []string{".npy"}, magic: []string{npy.Magic}, open: npy.Open},
 	{extensions: []string{".npz"}, magic: []string{"PK"}, variables: npy.OpenArchive},
 }
@@ -72,7 +81,9 @@ func openBlocks(file *io.SectionReader, path, variable string) ([]raster.Block, 
 	if _, err := file.ReadAt(start, 0); err != nil {
 		return nil, raster.Explain(err)
 	}
-	_ = path
+	if slices.Contains([]string{".csv", ".tsv", ".txt"}, extension(path)) {
+		return openMatrix(file)
+	}
 	for _, f := range formats {
 		if !slices.ContainsFunc(f.magic, func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }) {
 			continue
@@ -87,4 +98,21 @@ func openBlocks(file *io.SectionReader, path, variable string) ([]raster.Block, 
 		return raster.Choose(variables, variable)
 	}
 	return nil, errors.New("is not a PNG, JPEG, TIFF, PGM, .npy, .npz, .mat (v5 to v7) or CSV file: save it as one of these")
+}
+
+// openMatrix reads the size of a matrix in text.
+func openMatrix(file *io.SectionReader) ([]raster.Block, error) {
+	text, err := files.Text(file, file.Size())
+	if err != nil {
+		return nil, err
+	}
+	m, err := table.FindMatrix(text)
+	if err != nil {
+		return nil, err
+	}
+	load := func() ([]grid.Grid, error) {
+		g, err := m.Load()
+		return []grid.Grid{g}, err
+	}
+	return []raster.Block{{Frames: 1, H: m.H, W: m.W, Sample: Sample{Bits: 64, Signed: true, Float: true}, Load: load}}, nil
 }

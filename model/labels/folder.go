@@ -2,6 +2,7 @@ package labels
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -141,4 +142,53 @@ func (f *folder) readEach(paths []string, read func(frame *Frame, path, text str
 		}
 	}
 	return err
+}
+
+// unlabelled reports whether any frame has no labels yet.
+func (f *folder) unlabelled() bool {
+	return slices.ContainsFunc(f.frames, func(frame Frame) bool { return !frame.Labelled })
+}
+
+// setFiles returns the files with the given extension that may label the whole folder. Where some are named after
+// it, as instances_val.json is after val/, the others are taken to belong to other folders.
+func (f *folder) setFiles(extension string) []string {
+	words := func(name string) string {
+		return " " + strings.Join(strings.FieldsFunc(fold(name), func(r rune) bool { return strings.ContainsRune("_-. ", r) }), " ") + " "
+	}
+	named := func(path string) bool { return strings.Contains(words(filepath.Base(path)), words(f.name)) }
+	paths := f.withExtension(f.places, extension)
+	var shared []string
+	for _, root := range f.roots[1:] {
+		shared = append(shared, f.withExtension(append(f.children(root, labelFolders...), root), extension)...)
+	}
+	if len(f.roots) == 1 { // The folder above may be anything, so only what names this one counts.
+		parent := filepath.Join(f.dir, "..")
+		shared = append(keep(f.withExtension([]string{parent}, extension), named),
+			f.withExtension(f.children(parent, labelFolders...), extension)...)
+	}
+	beside := func(path string) bool { return filepath.Dir(path) == f.dir }
+	paths = slices.Compact(slices.Sorted(slices.Values(append(paths, shared...))))
+	if slices.ContainsFunc(paths, named) {
+		return keep(paths, func(path string) bool { return named(path) || beside(path) })
+	}
+	return paths
+}
+
+// claims records which file of one form labelled each frame, so that two that disagree are noticed.
+type claims map[int]string
+
+// claim labels frame i as label does, unless an earlier form has.
+func (f *folder) claim(c claims, i int, source string, objects []Object, h, w float64) error {
+	frame := f.frames[i]
+	if frame.Labelled && c[i] == "" {
+		return nil
+	}
+	if err := f.label(&f.frames[i], source, objects, h, w); err != nil {
+		return err
+	}
+	if frame.Labelled && !slices.Equal(frame.Objects, f.frames[i].Objects) {
+		return fmt.Errorf("%s and %s label %s differently: move one away, or put the folder's name in the right one's", c[i], source, frame.Path)
+	}
+	c[i] = source
+	return nil
 }

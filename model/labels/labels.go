@@ -3,13 +3,13 @@
 package labels
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -40,7 +40,7 @@ type Frame struct {
 // Read returns the frames of a folder in natural order, or the one frame that path names, with their labels and
 // ranges. It loads no pixels. A frame labelled in several forms takes the first of VOC, COCO, YOLO and CSV.
 func Read(fsys fs.FS, path string) ([]Frame, error) {
-	return read(fsys, path, (*folder).readVOC, (*folder).readRanges)
+	return read(fsys, path, (*folder).readVOC, (*folder).readCOCO, (*folder).readYOLO, (*folder).readCSV, (*folder).readRanges)
 }
 
 // ReadRanges is Read without the labels.
@@ -77,14 +77,13 @@ func Classes(frames []Frame) []string {
 // fold returns the form in which names are compared. Accents are composed, as macOS stores them apart.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }
 
+var errNotUTF8 = errors.New("is not UTF-8 text: save it as UTF-8")
+
 // unnamedClass is the class of objects whose file gives none.
 const unnamedClass = "target"
 
 // newObject checks a box given by two opposite corners.
 func newObject(class string, x0, y0, x1, y1 float64) (Object, error) {
-	if strings.ContainsRune(class, utf8.RuneError) {
-		return Object{}, fmt.Errorf("the class %q is not UTF-8 text: save its file as UTF-8", class)
-	}
 	if class = strings.TrimSpace(class); class == "" {
 		class = unnamedClass
 	}

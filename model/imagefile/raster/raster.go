@@ -57,7 +57,7 @@ func Check(blocks ...Block) error {
 // Pixels returns the number of pixels in a block that passed Check.
 func (b Block) Pixels() int64 { return int64(b.Frames) * int64(b.H) * int64(b.W) }
 
-// MaxInflation bounds how many bytes one byte of deflate or PackBits data can stand for.
+// MaxInflation bounds how many bytes one byte of deflate data can stand for.
 const MaxInflation = 1032
 
 // Explain returns ErrCutOff for an early end of input, and any other error as it is.
@@ -68,8 +68,14 @@ func Explain(err error) error {
 	return err
 }
 
-// Luma returns the brightness of a colour by the weights of ITU-R BT.601. It is exact for a grey of whole numbers.
-func Luma(r, g, b float64) float64 { return (299*r + 587*g + 114*b) / 1000 }
+// The shares of each colour in brightness, from ITU-R BT.601. As whole numbers they leave a grey exactly as it was.
+const (
+	RedShare, GreenShare, BlueShare = 299, 587, 114
+	AllShares                       = RedShare + GreenShare + BlueShare
+)
+
+// Luma returns the brightness of a colour.
+func Luma(r, g, b float64) float64 { return (RedShare*r + GreenShare*g + BlueShare*b) / AllShares }
 
 // Verify reads the padding that may end a compressed stream, so that its checksum is compared.
 func Verify(r io.Reader) error {
