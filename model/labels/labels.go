@@ -3,6 +3,7 @@
 package labels
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -61,18 +62,21 @@ func read(fsys fs.FS, path string, steps ...func(*folder) error) ([]Frame, error
 	return f.frames, nil
 }
 
-// Classes returns the names of the classes in frames, sorted, each as first spelled.
-func Classes(frames []Frame) []string {
-	spelling := map[string]string{}
+// Count returns the number of objects of each class in frames, under the first spelling of its name.
+func Count(frames []Frame) map[string]int {
+	spelling, count := map[string]string{}, map[string]int{}
 	for _, frame := range frames {
 		for _, o := range frame.Objects {
-			if key := fold(o.Class); spelling[key] == "" {
-				spelling[key] = o.Class
-			}
+			key := fold(o.Class)
+			spelling[key] = cmp.Or(spelling[key], o.Class)
+			count[spelling[key]]++
 		}
 	}
-	return slices.Sorted(maps.Values(spelling))
+	return count
 }
+
+// Classes returns the sorted names of the classes in frames.
+func Classes(frames []Frame) []string { return slices.Sorted(maps.Keys(Count(frames))) }
 
 // fold returns the form in which names are compared. Accents are composed, as macOS stores them apart.
 func fold(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }

@@ -17,6 +17,7 @@ import (
 )
 
 type root struct {
+	Inspect inspectCommand   `cmd:"" help:"Show what is read from an image, a stack or a folder."`
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
