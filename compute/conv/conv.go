@@ -102,7 +102,6 @@ func (f *Filter) Forward(out, in Map, s *Scratch) { f.algorithm.forward(out, in,
 // no data, and gradient to that of the weights, unless it is nil. A plain image has no gradient.
 func (f *Filter) Backward(dIn Map, gradient []float32, dOut, in Map, s *Scratch) {
 	clear(dIn.Data)
-	clear(gradient)
 	f.algorithm.backward(dIn, gradient, dOut, in, s)
 }
 

@@ -24,6 +24,7 @@ func (d direct) forward(out, in Map, s *Scratch) {
 }
 
 func (d direct) backward(dIn Map, dTaps []float32, dOut, in Map, s *Scratch) {
+	clear(dTaps)
 	window := d.Needs(dOut.Window)
 	for n := range dOut.N {
 		row := func(y int) kernel.Matrix { return kernel.Dense(dOut.From(n, y, dOut.Left), dOut.W, dOut.Depth) }

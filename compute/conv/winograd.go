@@ -23,7 +23,7 @@ func (w *winograd) load() {
 }
 
 // blockValues is how many values of transformed tiles are held at once, to stay in the second-level cache.
-var blockValues = 100_000
+var blockValues = 200_000
 
 // block returns the number of tiles in a block, and the distance between its planes.
 func (w *winograd) block() (tiles, stride int) {
@@ -56,7 +56,7 @@ func (w *winograd) backward(dIn Map, dTaps []float32, dOut, in Map, s *Scratch) 
 	inputs, dResults := s.buffers[0].Floats(planes*stride), s.buffers[1].Floats(planes*stride)
 	size := in.Depth * dOut.Depth
 	dSpread := s.buffers[2].Floats(planes * size)
-	clear(dSpread)
+	accumulate := kernel.Mul
 	for first := 0; first < to.count(); first += block {
 		n := min(block, to.count()-first)
 		to.each(first, n, dResults, to.OutputAdjoint)
@@ -67,7 +67,7 @@ func (w *winograd) backward(dIn Map, dTaps []float32, dOut, in Map, s *Scratch) 
 		for p := range planes {
 			input, dResult := kernel.Dense(inputs[p*stride:], n, in.Depth), kernel.Dense(dResults[p*stride:], n, dOut.Depth)
 			if dTaps != nil {
-				kernel.MulAdd(kernel.Dense(dSpread[p*size:], w.In, dOut.Depth), input.Slice(0, 0, n, w.In).T(), dResult)
+				accumulate(kernel.Dense(dSpread[p*size:], w.In, dOut.Depth), input.Slice(0, 0, n, w.In).T(), dResult)
 			}
 			if dIn.Data != nil {
 				kernel.Mul(input, dResult.Slice(0, 0, n, w.Out), kernel.Dense(w.spreadBack.data[p*w.Out*in.Depth:], w.Out, in.Depth))
@@ -77,6 +77,7 @@ func (w *winograd) backward(dIn Map, dTaps []float32, dOut, in Map, s *Scratch) 
 			from.Image = dIn.Data
 			from.each(first, n, inputs, from.InputAdjoint)
 		}
+		accumulate = kernel.MulAdd
 	}
 	if dTaps != nil {
 		kernel.Mul(kernel.Dense(dTaps, 9, size), w.transform.T(), kernel.Dense(dSpread, planes, size))

@@ -14,14 +14,19 @@ func (t *Trainer) Backward(gradient Stack) {
 		for bottom > t.first && t.stages[bottom].Kind != Norm {
 			bottom--
 		}
-		t.eachShard(func(sh *shard, scratch *conv.Scratch) {
+		t.eachShard(func(sh *shard, w *worker) {
 			if top == len(t.stages) {
-				sh.seed(gradient)
+				w.seed(sh, gradient)
 			} else {
-				t.stages[top].backThroughRamp(sh)
+				w.backThroughRamp(t.stages[top], sh)
 			}
 			for i := top - 1; i >= bottom; i-- {
-				t.back(i, sh, scratch)
+				t.back(i, sh, w)
+			}
+			if bottom > t.first {
+				parked := sh.parked.Map(sh.gradient)
+				copy(parked.Data, sh.gradient.Data)
+				sh.gradient = parked
 			}
 		})
 		if top = bottom; t.stages[top].Kind == Norm {
@@ -46,8 +51,8 @@ func (t *Trainer) Gradient(name string) []float32 {
 }
 
 // seed starts back-propagation at the output.
-func (sh *shard) seed(gradient Stack) {
-	sh.gradient = sh.turns[0].Map(sh.values[len(sh.values)-1])
+func (w *worker) seed(sh *shard, gradient Stack) {
+	sh.gradient = w.turns[0].Map(sh.values[len(sh.values)-1])
 	clear(sh.gradient.Data)
 	for i, g := range gradient.images(sh.first, sh.gradient.N).Data {
 		sh.gradient.Data[i*sh.gradient.Depth] = g
@@ -55,7 +60,7 @@ func (sh *shard) seed(gradient Stack) {
 }
 
 // back takes a shard's gradient from the output of stage i to its input, or for a Norm as far as its sums.
-func (t *Trainer) back(i int, sh *shard, scratch *conv.Scratch) {
+func (t *Trainer) back(i int, sh *shard, w *worker) {
 	s, share := t.stages[i], &sh.shares[i]
 	g, in := sh.gradient, sh.values[s.from]
 	for k, later := range t.stages {
@@ -70,14 +75,17 @@ func (t *Trainer) back(i int, sh *shard, scratch *conv.Scratch) {
 		}
 		sh.gradient = conv.Map{}
 		if i > t.first {
-			sh.turns[0], sh.turns[1] = sh.turns[1], sh.turns[0]
-			sh.gradient = sh.turns[0].Map(in)
+			w.turns[0], w.turns[1] = w.turns[1], w.turns[0]
+			sh.gradient = w.turns[0].Map(in)
 		}
-		s.filter.Backward(sh.gradient, share.weights, g, in, scratch)
+		if i > 0 && t.stages[i-1].fleeting {
+			w.forward(t.stages[i-1], sh)
+		}
+		s.filter.Backward(sh.gradient, share.weights, g, sh.values[s.from], &w.Scratch)
 	case Norm:
 		share.gather(s.ramp, g, in, s.mean)
 	case ReLU:
-		s.backThroughRamp(sh)
+		w.backThroughRamp(s, sh)
 	case Square:
 		for k, x := range in.Data {
 			g.Data[k] *= 2 * x
@@ -87,8 +95,10 @@ func (t *Trainer) back(i int, sh *shard, scratch *conv.Scratch) {
 	}
 }
 
-func (s *learner) backThroughRamp(sh *shard) {
-	s.ramp.Back(sh.gradient.Data, sh.gradient.Data, sh.values[s.from].Data, s.slope, s.offset)
+func (w *worker) backThroughRamp(s *learner, sh *shard) {
+	g := sh.gradient
+	sh.gradient = w.turns[0].Map(g)
+	s.ramp.Back(sh.gradient.Data, g.Data, sh.values[s.from].Data, s.slope, s.offset)
 }
 
 // sumShares adds up the shards' gradients for the Conv at stage i.

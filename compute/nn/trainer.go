@@ -22,7 +22,7 @@ type Trainer struct {
 	parameters []*parameter
 	steps      []float32 // one value, so that it is saved as an array
 	shards     []*shard
-	scratch    []conv.Scratch // by worker
+	workers    []worker
 	out        Stack
 }
 
@@ -30,6 +30,9 @@ type Trainer struct {
 type learner struct {
 	*stage
 	weight, bias *parameter // nil if absent or frozen
+	// A fleeting output feeds only the Conv or Add after it, and is quicker to compute again than to fetch from memory.
+	fleeting bool
+	loaded   []float32 // the weights that the filter holds
 	// Of a Norm, the batch's statistics, and what its gradient owes to them. Of other stages, zeros.
 	mean, variance, slope, offset []float32
 }
@@ -40,8 +43,15 @@ type shard struct {
 	values   []conv.Map    // by level
 	buffers  []conv.Buffer // by level
 	gradient conv.Map      // of the level that back-propagation has reached
-	turns    [2]conv.Buffer
-	shares   []share // by stage
+	parked   conv.Buffer   // holds the gradient while the shard waits for the others
+	shares   []share       // by stage
+}
+
+// worker is the memory that stays with a core, and so in its cache.
+type worker struct {
+	conv.Scratch
+	fleeting conv.Buffer
+	turns    [2]conv.Buffer // for gradients; the first is in use
 }
 
 // share is one shard's part in one stage.
@@ -53,13 +63,15 @@ type share struct {
 
 // NewTrainer returns a trainer for the network, with the optimiser at its start.
 func NewTrainer(net *Network, optimiser Optimiser) *Trainer {
-	t := &Trainer{net: net, optimiser: optimiser, steps: []float32{0}, scratch: make([]conv.Scratch, parallel.Workers)}
+	t := &Trainer{net: net, optimiser: optimiser, steps: []float32{0}, workers: make([]worker, parallel.Workers)}
 	for _, s := range net.stages(forTraining) {
 		zeros := func() []float32 { return kernel.Floats(len(s.ramp.Scale)) }
 		l := &learner{stage: s, mean: zeros(), variance: zeros(), slope: zeros(), offset: zeros()}
 		if s.Kind != Conv || !s.Frozen {
 			l.weight, l.bias = t.learn(s.from, Weight), t.learn(s.from, Bias)
 		}
+		l.fleeting = (s.Kind == Norm || s.Kind == ReLU) && !net.levels[s.to].kept &&
+			s.to < len(net.layers) && (net.layers[s.to].Kind == Conv || net.layers[s.to].Kind == Add)
 		if t.parameters == nil {
 			t.first++
 		}
@@ -98,7 +110,10 @@ func (t *Trainer) Forward(batch Stack) (Stack, error) {
 	t.divide(batch)
 	parallel.Each(len(t.stages), func(_, i int) {
 		if s := t.stages[i]; s.Kind == Conv {
-			s.filter.Load(t.net.data(s.from, Weight), i > t.first)
+			if weights := t.net.data(s.from, Weight); !slices.Equal(weights, s.loaded) {
+				s.filter.Load(weights, i > t.first)
+				s.loaded = append(s.loaded[:0], weights...)
+			}
 			copy(s.ramp.Shift, t.net.data(s.from, Bias))
 		}
 	})
@@ -108,9 +123,9 @@ func (t *Trainer) Forward(batch Stack) (Stack, error) {
 		for end < len(t.stages) && t.stages[end].Kind != Norm {
 			end++
 		}
-		t.eachShard(func(sh *shard, scratch *conv.Scratch) {
+		t.eachShard(func(sh *shard, w *worker) {
 			for _, s := range t.stages[start:end] {
-				s.forward(sh.values, scratch)
+				w.forward(s, sh)
 			}
 			if end < len(t.stages) {
 				sh.shares[end].measure(sh.values[t.stages[end].from])
@@ -125,13 +140,22 @@ func (t *Trainer) Forward(batch Stack) (Stack, error) {
 	return t.out, nil
 }
 
+func (w *worker) forward(s *learner, sh *shard) {
+	buffer := &sh.buffers[s.to]
+	if s.fleeting {
+		buffer = &w.fleeting
+	}
+	sh.values[s.to] = buffer.Map(sh.values[s.to])
+	s.forward(sh.values, &w.Scratch)
+}
+
 // Step moves the weights against the gradients that Backward found, at a learning rate.
 func (t *Trainer) Step(rate float64) {
 	t.steps[0]++
 	parallel.Each(len(t.parameters), func(_, i int) { t.optimiser.update(t.parameters[i], rate, float64(t.steps[0])) })
 }
 
-// divide shares a batch among the shards, and gives them memory if they lack it.
+// divide shares a batch among the shards.
 func (t *Trainer) divide(batch Stack) {
 	count := min(batch.N, maxShards)
 	for len(t.shards) < count {
@@ -142,7 +166,7 @@ func (t *Trainer) divide(batch Stack) {
 		sh.first = i * batch.N / count
 		sh.values[0] = batch.images(sh.first, (i+1)*batch.N/count-sh.first)
 		for _, s := range t.stages {
-			sh.values[s.to] = sh.buffers[s.to].Map(t.net.whole(s.to, sh.values[0].N, batch.H, batch.W))
+			sh.values[s.to] = t.net.whole(s.to, sh.values[0].N, batch.H, batch.W)
 		}
 	}
 	h, w := t.net.OutputSize(batch.H, batch.W)
@@ -161,6 +185,6 @@ func (t *Trainer) newShard() *shard {
 	return sh
 }
 
-func (t *Trainer) eachShard(work func(*shard, *conv.Scratch)) {
-	parallel.Each(len(t.shards), func(worker, i int) { work(t.shards[i], &t.scratch[worker]) })
+func (t *Trainer) eachShard(work func(*shard, *worker)) {
+	parallel.Each(len(t.shards), func(w, i int) { work(t.shards[i], &t.workers[w]) })
 }
