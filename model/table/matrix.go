@@ -19,12 +19,19 @@ type Matrix struct {
 	firstColumn int // 1 if the rows have names or an index before them.
 }
 
+const maxLine = 16 << 20
+
 var comment = regexp.MustCompile(`(?m)^#(?: .*)?$`) // With its space, unlike a spreadsheet's #N/A.
 
 // FindMatrix finds the numbers in a text, under any title and column names and beside any row names. Spaces may
 // separate them too.
 func FindMatrix(text string) (*Matrix, error) {
 	text = UnixLines(text)
+	for line := range strings.Lines(text) {
+		if len(line) > maxLine {
+			return nil, fmt.Errorf("a line is longer than the limit of %d MiB: save each row of pixels on its own", maxLine>>20)
+		}
+	}
 	if strings.Contains(text, "#") {
 		text = comment.ReplaceAllString(text, "")
 	}

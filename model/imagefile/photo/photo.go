@@ -54,11 +54,13 @@ func open(file *io.SectionReader, format imagemeta.ImageFormat,
 }
 
 func explain(err error) error {
-	// The decoders have no error values for these two ways of ending early.
-	if text := err.Error(); strings.Contains(text, "not enough pixel data") || strings.Contains(text, "short Huffman data") {
-		return raster.ErrCutOff
+	// The decoders tell of an early end only in words.
+	for _, words := range []string{"EOF", "not enough pixel data", "short Huffman data"} {
+		if strings.Contains(err.Error(), words) {
+			return raster.ErrCutOff
+		}
 	}
-	return raster.Explain(err)
+	return fmt.Errorf("cannot be decoded (%w): save it again, or in another format", err)
 }
 
 // orientation returns the EXIF orientation. Damaged metadata counts as none, as it does in image viewers.

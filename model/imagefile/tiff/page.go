@@ -82,7 +82,7 @@ func (p *page) colours() int {
 }
 
 func (p *page) validate() error {
-	depths := p.values(tagBitsPerSample, maxChannels)
+	depths := p.values(tagBitsPerSample, 4)
 	packed := !p.sample.Signed && 0 < p.sample.Bits && p.sample.Bits <= 16
 	const advice = "save it as grey or RGB, uncompressed or with LZW or deflate"
 	switch {
@@ -96,8 +96,8 @@ func (p *page) validate() error {
 		return fmt.Errorf("TIFF colour space %d is not read: %s", p.photometric, advice)
 	case !p.sample.Decodable() && !packed || len(slices.Compact(depths)) > 1:
 		return fmt.Errorf("%v TIFF samples, or several depths in a pixel, are not read: save it with 8, 16 or 32 bits", p.sample)
-	case p.photometric == palette && !packed:
-		return errDirectory
+	case p.photometric == palette && (!packed || p.sample.Bits > 8):
+		return errors.New("a TIFF palette of more than 256 colours is not read: " + advice)
 	case p.predictor < 1 || p.predictor > floatPredictor || p.predictor > 1 && !p.sample.Decodable():
 		return fmt.Errorf("TIFF predictor %d is not read for %v samples: save it with none", p.predictor, p.sample)
 	case p.compression == jpegTiles && (p.planar && p.channels > 1 || p.channels > p.colours() || p.sample.Bits != 8):

@@ -55,7 +55,8 @@ func (p *page) locateTiles() ([]tile, error) {
 	if p.tiled {
 		offsetsTag, sizesTag, rows = tagTileOffsets, tagTileByteCounts, down*p.tileH
 	}
-	if p.unread -= float64(rows) * float64(across*planes) * float64(p.rowBytes()) / inflation[p.compression]; p.unread < 0 {
+	least := float64(rows) * float64(across*planes) * float64(p.rowBytes()) / inflation[p.compression]
+	if least > p.unread {
 		return nil, raster.ErrCutOff
 	}
 	if float64(p.tileH)*float64(p.tileW) > raster.MaxFramePixels || p.tileW*p.tileChannels() > raster.MaxFramePixels {
@@ -66,10 +67,10 @@ func (p *page) locateTiles() ([]tile, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	if len(offsets) < n {
+	if len(offsets) < n || len(sizes) < n && n > 1 && p.compression != uncompressed {
 		return nil, errDirectory
 	}
-	tiles := make([]tile, n)
+	tiles, stored := make([]tile, n), 0.0
 	for i := range tiles {
 		tiles[i] = tile{offsets[i], p.Size() - offsets[i], i / across % down * p.tileH, i % across * p.tileW, i / (across * down)}
 		if i < len(sizes) { // Some cameras leave the sizes out.
@@ -78,7 +79,14 @@ func (p *page) locateTiles() ([]tile, error) {
 		if tiles[i].size <= 0 {
 			return nil, raster.ErrCutOff
 		}
+		if p.compression != uncompressed {
+			stored += float64(tiles[i].size)
+		}
 	}
+	if stored > float64(p.Size()) {
+		return nil, errDirectory
+	}
+	p.unread -= max(least, stored)
 	return tiles, nil
 }
 
