@@ -76,6 +76,8 @@ func tile2x16AVX2(a *float32, b *float32, c *float32, aRow int, aCol int, bRow i
 //go:noescape
 func tile1x16AVX2(a *float32, b *float32, c *float32, aRow int, aCol int, bRow int, cRow int, depth int, tiles int, add int)
 
+func peakAVX512(rounds int)
+
 //go:noescape
 func rampApplyAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
 
@@ -96,6 +98,8 @@ func winogradOutputAVX512(image *float32, outside *float32, planes *float32, shi
 
 //go:noescape
 func winogradInputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+func peakAVX2(rounds int)
 
 //go:noescape
 func rampApplyAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)

@@ -55,8 +55,10 @@ func main() {
 	products()
 	constants := winogradConstants()
 	for _, s := range []set{avx512, avx2} {
+		s.peak()
 		s.ramps()
 		s.winograd(constants)
 	}
 	Generate()
+	writeNEON()
 }

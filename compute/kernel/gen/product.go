@@ -8,6 +8,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// tileSignature is that of kernel.tileKernel.
+const tileSignature = "func(a, b, c *float32, aRow, aCol, bRow, cRow, depth, tiles, add int)"
+
 // products emits, for each width in registers, the tallest tile that fits and short ones for the rows left over.
 func products() {
 	for _, family := range []struct {
@@ -24,7 +27,7 @@ func products() {
 
 // product emits the kernel for a column of tiles, each of rows × width registers of sums.
 func (s set) product(rows, width int) {
-	TEXT(fmt.Sprintf("tile%dx%d%s", rows, width*s.lanes, s.name), NOSPLIT, "func(a, b, c *float32, aRow, aCol, bRow, cRow, depth, tiles, add int)")
+	TEXT(fmt.Sprintf("tile%dx%d%s", rows, width*s.lanes, s.name), NOSPLIT, tileSignature)
 	Pragma("noescape")
 	top, c, tiles := argument("a"), argument("c"), argument("tiles")
 	aRow, aCol, bRow := argument("aRow"), argument("aCol"), argument("bRow")
@@ -105,4 +108,23 @@ func (s set) outerProduct(sums []reg.VecVirtual, width int, a func(row int) Mem,
 			VFMADD231PS(row[j], factor, sums[i*width+j])
 		}
 	}
+}
+
+// peak emits a loop of multiply-adds that wait for nothing, to measure the processor by.
+func (s set) peak() {
+	const chains = 12
+	TEXT("peak"+s.name, NOSPLIT, "func(rounds int)")
+	rounds, factor := argument("rounds"), s.zero()
+	sums := make([]reg.VecVirtual, chains)
+	for i := range sums {
+		sums[i] = s.zero()
+	}
+	Label("round")
+	for _, sum := range sums {
+		VFMADD231PS(factor, factor, sum)
+	}
+	DECQ(rounds)
+	JNZ(LabelRef("round"))
+	VZEROUPPER()
+	RET()
 }
