@@ -12,10 +12,9 @@ const (
 	spectralWidth = 16
 	// spectralPlans is how many lengths of transform a filter remembers.
 	spectralPlans = 8
+	// spectralRows is how many rows of output are made at once.
+	spectralRows = 24
 )
-
-// spectralRows is how many rows of output are made at once.
-var spectralRows = 24
 
 // spectral does wide filters on a plain image by a Fourier transform along the rows, which leaves a short correlation
 // down the columns for each frequency. The backward pass is direct.
@@ -47,14 +46,12 @@ func (s *spectral) forward(out, in Map, scratch *Scratch) {
 	window := s.Needs(out.Window)
 	plan := s.plan(window.W, out.W)
 	window.W = plan.analysis.Rows
-	blocks := (out.H + spectralRows - 1) / spectralRows
 	for n := range out.N {
 		image := padded(in.Image(n), window, &scratch.buffers[0])
 		stride := 2 * (kernel.Pad(window.W) | kernel.Lanes) // Odd numbers of cache lines spread a column over the cache.
 		rows := kernel.Strided(scratch.buffers[1].Floats(window.H*stride), window.H, stride, stride)
 		kernel.MulPacked(rows, kernel.Strided(image.From(0, window.Top, window.Left), window.H, window.W, image.W), plan.analysis)
-		for b := range blocks {
-			top := min(b*spectralRows, out.H)
+		for top := 0; top < out.H; top += spectralRows {
 			height := min(spectralRows, out.H-top)
 			s.synthesise(out.From(n, out.Top+top, out.Left), height, out.W, rows.Slice(top, 0, window.H-top, stride), plan, scratch)
 		}

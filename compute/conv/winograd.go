@@ -22,8 +22,8 @@ func (w *winograd) load() {
 	spread(&w.spreadBack, w.flipped)
 }
 
-// blockValues is how many values of transformed tiles are held at once, to stay in the second-level cache.
-var blockValues = 200_000
+// blockValues is how many values of transformed tiles are held at once, to stay near the second-level cache.
+const blockValues = 200_000
 
 // block returns the number of tiles in a block, and the distance between its planes.
 func (w *winograd) block() (tiles, stride int) {

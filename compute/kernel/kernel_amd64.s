@@ -2114,7 +2114,7 @@ channels:
 	RET
 
 // func winogradInputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·winogradInputAVX512(SB), $2368-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -2122,49 +2122,56 @@ TEXT ·winogradInputAVX512(SB), $2368-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         63(SP), R9
-	ANDQ         $-64, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         63(SP), R10
+	ANDQ         $-64, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Z0
 	VBROADCASTSS winogradFactors<>+4(SB), Z1
 	VBROADCASTSS winogradFactors<>+8(SB), Z2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
-	XORQ R11, R11
-	MOVQ R9, R12
+	XORQ R12, R12
+	MOVQ R10, R13
 
 row:
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         (SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z2
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         8(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z3
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         16(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z4
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         24(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z5
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         32(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z6
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         40(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z7
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         (SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z2
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         8(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z3
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         16(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z4
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         24(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z5
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         32(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z6
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         40(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z7
 	VMOVAPS      Z6, Z8
 	VFNMADD231PS Z4, Z1, Z8
 	VMOVAPS      Z5, Z9
@@ -2183,27 +2190,27 @@ row:
 	VSUBPS       Z5, Z7, Z5
 	VMOVAPS      Z5, Z5
 	VFNMADD231PS Z3, Z1, Z5
-	VMOVUPS      Z4, (R12)
-	VMOVUPS      Z2, 64(R12)
-	VMOVUPS      Z8, 128(R12)
-	VMOVUPS      Z9, 192(R12)
-	VMOVUPS      Z6, 256(R12)
-	VMOVUPS      Z5, 320(R12)
-	ADDQ         $0x00000180, R12
-	INCQ         R11
-	CMPQ         R11, $0x06
+	VMOVUPS      Z4, (R13)
+	VMOVUPS      Z2, 64(R13)
+	VMOVUPS      Z8, 128(R13)
+	VMOVUPS      Z9, 192(R13)
+	VMOVUPS      Z6, 256(R13)
+	VMOVUPS      Z5, 320(R13)
+	ADDQ         $0x00000180, R13
+	INCQ         R12
+	CMPQ         R12, $0x06
 	JLT          row
-	XORQ         R11, R11
-	MOVQ         DX, R12
-	SUBQ         DI, R12
+	XORQ         R12, R12
+	MOVQ         DX, R13
+	SUBQ         DI, R13
 
 column:
-	VMOVUPS      (R9)(R11*1), Z2
-	VMOVUPS      384(R9)(R11*1), Z3
-	VMOVUPS      768(R9)(R11*1), Z4
-	VMOVUPS      1152(R9)(R11*1), Z5
-	VMOVUPS      1536(R9)(R11*1), Z6
-	VMOVUPS      1920(R9)(R11*1), Z7
+	VMOVUPS      (R10)(R12*1), Z2
+	VMOVUPS      384(R10)(R12*1), Z3
+	VMOVUPS      768(R10)(R12*1), Z4
+	VMOVUPS      1152(R10)(R12*1), Z5
+	VMOVUPS      1536(R10)(R12*1), Z6
+	VMOVUPS      1920(R10)(R12*1), Z7
 	VMOVAPS      Z6, Z8
 	VFNMADD231PS Z4, Z1, Z8
 	VMOVAPS      Z5, Z9
@@ -2222,31 +2229,31 @@ column:
 	VSUBPS       Z5, Z7, Z5
 	VMOVAPS      Z5, Z5
 	VFNMADD231PS Z3, Z1, Z5
-	ADDQ         DI, R12
-	VMOVUPS      Z4, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z2, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z8, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z9, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z6, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z5, (R12)
-	ADDQ         $0x40, R11
-	CMPQ         R11, $0x00000180
+	ADDQ         DI, R13
+	VMOVUPS      Z4, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z2, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z8, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z9, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z6, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z5, (R13)
+	ADDQ         $0x40, R12
+	CMPQ         R12, $0x00000180
 	JLT          column
 	ADDQ         $0x40, AX
 	ADDQ         $0x40, DX
-	ADDQ         $0x40, R8
-	SUBQ         $0x40, R10
+	ADDQ         $0x40, R9
+	SUBQ         $0x40, R11
 	JGT          channels
 	VZEROUPPER
 	RET
 
 // func winogradOutputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·winogradOutputAdjointAVX512(SB), $2368-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -2254,39 +2261,44 @@ TEXT ·winogradOutputAdjointAVX512(SB), $2368-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         63(SP), R9
-	ANDQ         $-64, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         63(SP), R10
+	ANDQ         $-64, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Z0
 	VBROADCASTSS winogradFactors<>+4(SB), Z1
 	VBROADCASTSS winogradFactors<>+8(SB), Z2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
-	XORQ R11, R11
-	MOVQ R9, R12
+	XORQ R12, R12
+	MOVQ R10, R13
 
 row:
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         (SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z2
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         8(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z3
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         16(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z4
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         24(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Z5
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         (SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z2
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         8(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z3
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         16(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z4
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         24(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Z5
 	VADDPS       Z4, Z2, Z6
 	VADDPS       Z5, Z3, Z7
 	VMOVAPS      Z2, Z8
@@ -2299,25 +2311,25 @@ row:
 	VFMADD231PS  Z3, Z0, Z7
 	VMOVAPS      Z8, Z8
 	VFNMADD231PS Z3, Z0, Z8
-	VMOVUPS      Z2, (R12)
-	VMOVUPS      Z4, 64(R12)
-	VMOVUPS      Z6, 128(R12)
-	VMOVUPS      Z7, 192(R12)
-	VMOVUPS      Z8, 256(R12)
-	VMOVUPS      Z5, 320(R12)
-	ADDQ         $0x00000180, R12
-	INCQ         R11
-	CMPQ         R11, $0x04
+	VMOVUPS      Z2, (R13)
+	VMOVUPS      Z4, 64(R13)
+	VMOVUPS      Z6, 128(R13)
+	VMOVUPS      Z7, 192(R13)
+	VMOVUPS      Z8, 256(R13)
+	VMOVUPS      Z5, 320(R13)
+	ADDQ         $0x00000180, R13
+	INCQ         R12
+	CMPQ         R12, $0x04
 	JLT          row
-	XORQ         R11, R11
-	MOVQ         DX, R12
-	SUBQ         DI, R12
+	XORQ         R12, R12
+	MOVQ         DX, R13
+	SUBQ         DI, R13
 
 column:
-	VMOVUPS      (R9)(R11*1), Z2
-	VMOVUPS      384(R9)(R11*1), Z3
-	VMOVUPS      768(R9)(R11*1), Z4
-	VMOVUPS      1152(R9)(R11*1), Z5
+	VMOVUPS      (R10)(R12*1), Z2
+	VMOVUPS      384(R10)(R12*1), Z3
+	VMOVUPS      768(R10)(R12*1), Z4
+	VMOVUPS      1152(R10)(R12*1), Z5
 	VADDPS       Z4, Z2, Z6
 	VADDPS       Z5, Z3, Z7
 	VMOVAPS      Z2, Z8
@@ -2330,31 +2342,31 @@ column:
 	VFMADD231PS  Z3, Z0, Z7
 	VMOVAPS      Z8, Z8
 	VFNMADD231PS Z3, Z0, Z8
-	ADDQ         DI, R12
-	VMOVUPS      Z2, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z4, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z6, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z7, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z8, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Z5, (R12)
-	ADDQ         $0x40, R11
-	CMPQ         R11, $0x00000180
+	ADDQ         DI, R13
+	VMOVUPS      Z2, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z4, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z6, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z7, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z8, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Z5, (R13)
+	ADDQ         $0x40, R12
+	CMPQ         R12, $0x00000180
 	JLT          column
 	ADDQ         $0x40, AX
 	ADDQ         $0x40, DX
-	ADDQ         $0x40, R8
-	SUBQ         $0x40, R10
+	ADDQ         $0x40, R9
+	SUBQ         $0x40, R11
 	JGT          channels
 	VZEROUPPER
 	RET
 
 // func winogradOutputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, AVX512F, CMOV, SSE
+// Requires: AVX, AVX512F, CMOV, MMX+, SSE
 TEXT ·winogradOutputAVX512(SB), $2368-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -2362,34 +2374,35 @@ TEXT ·winogradOutputAVX512(SB), $2368-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         63(SP), R9
-	ANDQ         $-64, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         63(SP), R10
+	ANDQ         $-64, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Z0
 	VBROADCASTSS winogradFactors<>+4(SB), Z1
 	VBROADCASTSS winogradFactors<>+8(SB), Z2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
 	MOVSS        floor+64(FP), X3
 	VBROADCASTSS X3, Z3
-	XORQ         R11, R11
-	MOVQ         DX, R12
-	SUBQ         DI, R12
+	XORQ         R12, R12
+	MOVQ         DX, R13
+	SUBQ         DI, R13
 
 column:
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Z4
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Z5
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Z6
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Z7
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Z8
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Z9
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Z4
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Z5
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Z6
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Z7
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Z8
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Z9
 	VADDPS      Z6, Z5, Z10
 	VSUBPS      Z6, Z5, Z5
 	VADDPS      Z8, Z7, Z6
@@ -2403,23 +2416,23 @@ column:
 	VADDPS      Z9, Z5, Z5
 	VMOVAPS     Z5, Z5
 	VFMADD231PS Z7, Z2, Z5
-	VMOVUPS     Z4, (R9)(R11*1)
-	VMOVUPS     Z8, 384(R9)(R11*1)
-	VMOVUPS     Z10, 768(R9)(R11*1)
-	VMOVUPS     Z5, 1152(R9)(R11*1)
-	ADDQ        $0x40, R11
-	CMPQ        R11, $0x00000180
+	VMOVUPS     Z4, (R10)(R12*1)
+	VMOVUPS     Z8, 384(R10)(R12*1)
+	VMOVUPS     Z10, 768(R10)(R12*1)
+	VMOVUPS     Z5, 1152(R10)(R12*1)
+	ADDQ        $0x40, R12
+	CMPQ        R12, $0x00000180
 	JLT         column
-	XORQ        R11, R11
-	MOVQ        R9, R12
+	XORQ        R12, R12
+	MOVQ        R10, R13
 
 row:
-	VMOVUPS     (R12), Z4
-	VMOVUPS     64(R12), Z5
-	VMOVUPS     128(R12), Z6
-	VMOVUPS     192(R12), Z7
-	VMOVUPS     256(R12), Z8
-	VMOVUPS     320(R12), Z9
+	VMOVUPS     (R13), Z4
+	VMOVUPS     64(R13), Z5
+	VMOVUPS     128(R13), Z6
+	VMOVUPS     192(R13), Z7
+	VMOVUPS     256(R13), Z8
+	VMOVUPS     320(R13), Z9
 	VADDPS      Z6, Z5, Z10
 	VSUBPS      Z6, Z5, Z5
 	VADDPS      Z8, Z7, Z6
@@ -2433,48 +2446,52 @@ row:
 	VADDPS      Z9, Z5, Z5
 	VMOVAPS     Z5, Z5
 	VFMADD231PS Z7, Z2, Z5
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        (SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Z4, Z4
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        (SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Z4, Z4
 	VMAXPS      Z4, Z3, Z4
-	VMOVUPS     Z4, (R13)
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        8(SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Z8, Z8
+	VMOVUPS     Z4, (R14)
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        8(SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Z8, Z8
 	VMAXPS      Z8, Z3, Z8
-	VMOVUPS     Z8, (R13)
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        16(SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Z10, Z10
+	VMOVUPS     Z8, (R14)
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        16(SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Z10, Z10
 	VMAXPS      Z10, Z3, Z10
-	VMOVUPS     Z10, (R13)
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        24(SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Z5, Z5
+	VMOVUPS     Z10, (R14)
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        24(SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Z5, Z5
 	VMAXPS      Z5, Z3, Z5
-	VMOVUPS     Z5, (R13)
-	ADDQ        $0x00000180, R12
-	INCQ        R11
-	CMPQ        R11, $0x04
+	VMOVUPS     Z5, (R14)
+	ADDQ        $0x00000180, R13
+	INCQ        R12
+	CMPQ        R12, $0x04
 	JLT         row
 	ADDQ        $0x40, AX
 	ADDQ        $0x40, DX
-	ADDQ        $0x40, R8
-	SUBQ        $0x40, R10
+	ADDQ        $0x40, R9
+	SUBQ        $0x40, R11
 	JGT         channels
 	VZEROUPPER
 	RET
 
 // func winogradInputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·winogradInputAdjointAVX512(SB), $2368-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -2482,32 +2499,33 @@ TEXT ·winogradInputAdjointAVX512(SB), $2368-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         63(SP), R9
-	ANDQ         $-64, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         63(SP), R10
+	ANDQ         $-64, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Z0
 	VBROADCASTSS winogradFactors<>+4(SB), Z1
 	VBROADCASTSS winogradFactors<>+8(SB), Z2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
-	XORQ R11, R11
-	MOVQ DX, R12
-	SUBQ DI, R12
+	XORQ R12, R12
+	MOVQ DX, R13
+	SUBQ DI, R13
 
 column:
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Z2
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Z7
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Z8
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Z9
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Z10
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Z11
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Z2
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Z7
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Z8
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Z9
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Z10
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Z11
 	VADDPS       Z8, Z7, Z12
 	VSUBPS       Z8, Z7, Z7
 	VADDPS       Z10, Z9, Z8
@@ -2529,25 +2547,25 @@ column:
 	VSUBPS       Z11, Z7, Z7
 	VADDPS       Z10, Z7, Z7
 	VADDPS       Z8, Z12, Z8
-	VMOVUPS      Z9, (R9)(R11*1)
-	VMOVUPS      Z13, 384(R9)(R11*1)
-	VMOVUPS      Z2, 768(R9)(R11*1)
-	VMOVUPS      Z7, 1152(R9)(R11*1)
-	VMOVUPS      Z8, 1536(R9)(R11*1)
-	VMOVUPS      Z11, 1920(R9)(R11*1)
-	ADDQ         $0x40, R11
-	CMPQ         R11, $0x00000180
+	VMOVUPS      Z9, (R10)(R12*1)
+	VMOVUPS      Z13, 384(R10)(R12*1)
+	VMOVUPS      Z2, 768(R10)(R12*1)
+	VMOVUPS      Z7, 1152(R10)(R12*1)
+	VMOVUPS      Z8, 1536(R10)(R12*1)
+	VMOVUPS      Z11, 1920(R10)(R12*1)
+	ADDQ         $0x40, R12
+	CMPQ         R12, $0x00000180
 	JLT          column
-	XORQ         R11, R11
-	MOVQ         R9, R12
+	XORQ         R12, R12
+	MOVQ         R10, R13
 
 row:
-	VMOVUPS      (R12), Z2
-	VMOVUPS      64(R12), Z7
-	VMOVUPS      128(R12), Z8
-	VMOVUPS      192(R12), Z9
-	VMOVUPS      256(R12), Z10
-	VMOVUPS      320(R12), Z11
+	VMOVUPS      (R13), Z2
+	VMOVUPS      64(R13), Z7
+	VMOVUPS      128(R13), Z8
+	VMOVUPS      192(R13), Z9
+	VMOVUPS      256(R13), Z10
+	VMOVUPS      320(R13), Z11
 	VADDPS       Z8, Z7, Z12
 	VSUBPS       Z8, Z7, Z7
 	VADDPS       Z10, Z9, Z8
@@ -2569,50 +2587,56 @@ row:
 	VSUBPS       Z11, Z7, Z7
 	VADDPS       Z10, Z7, Z7
 	VADDPS       Z8, Z12, Z8
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         (SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Z9, Z9
-	VMOVUPS      Z9, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         8(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Z13, Z13
-	VMOVUPS      Z13, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         16(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Z2, Z2
-	VMOVUPS      Z2, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         24(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Z7, Z7
-	VMOVUPS      Z7, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         32(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Z8, Z8
-	VMOVUPS      Z8, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         40(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Z11, Z11
-	VMOVUPS      Z11, (R13)
-	ADDQ         $0x00000180, R12
-	INCQ         R11
-	CMPQ         R11, $0x06
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         (SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Z9, Z9
+	VMOVUPS      Z9, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         8(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Z13, Z13
+	VMOVUPS      Z13, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         16(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Z2, Z2
+	VMOVUPS      Z2, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         24(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Z7, Z7
+	VMOVUPS      Z7, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         32(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Z8, Z8
+	VMOVUPS      Z8, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         40(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Z11, Z11
+	VMOVUPS      Z11, (R14)
+	ADDQ         $0x00000180, R13
+	INCQ         R12
+	CMPQ         R12, $0x06
 	JLT          row
 	ADDQ         $0x40, AX
 	ADDQ         $0x40, DX
-	ADDQ         $0x40, R8
-	SUBQ         $0x40, R10
+	ADDQ         $0x40, R9
+	SUBQ         $0x40, R11
 	JGT          channels
 	VZEROUPPER
 	RET
@@ -2771,7 +2795,7 @@ channels:
 	RET
 
 // func winogradInputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·winogradInputAVX2(SB), $1184-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -2779,49 +2803,56 @@ TEXT ·winogradInputAVX2(SB), $1184-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         31(SP), R9
-	ANDQ         $-32, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         31(SP), R10
+	ANDQ         $-32, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Y0
 	VBROADCASTSS winogradFactors<>+4(SB), Y1
 	VBROADCASTSS winogradFactors<>+8(SB), Y2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
-	XORQ R11, R11
-	MOVQ R9, R12
+	XORQ R12, R12
+	MOVQ R10, R13
 
 row:
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         (SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y2
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         8(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y3
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         16(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y4
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         24(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y5
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         32(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y6
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         40(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y7
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         (SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y2
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         8(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y3
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         16(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y4
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         24(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y5
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         32(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y6
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         40(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y7
 	VMOVAPS      Y6, Y8
 	VFNMADD231PS Y4, Y1, Y8
 	VMOVAPS      Y5, Y9
@@ -2840,27 +2871,27 @@ row:
 	VSUBPS       Y5, Y7, Y5
 	VMOVAPS      Y5, Y5
 	VFNMADD231PS Y3, Y1, Y5
-	VMOVUPS      Y4, (R12)
-	VMOVUPS      Y2, 32(R12)
-	VMOVUPS      Y8, 64(R12)
-	VMOVUPS      Y9, 96(R12)
-	VMOVUPS      Y6, 128(R12)
-	VMOVUPS      Y5, 160(R12)
-	ADDQ         $0x000000c0, R12
-	INCQ         R11
-	CMPQ         R11, $0x06
+	VMOVUPS      Y4, (R13)
+	VMOVUPS      Y2, 32(R13)
+	VMOVUPS      Y8, 64(R13)
+	VMOVUPS      Y9, 96(R13)
+	VMOVUPS      Y6, 128(R13)
+	VMOVUPS      Y5, 160(R13)
+	ADDQ         $0x000000c0, R13
+	INCQ         R12
+	CMPQ         R12, $0x06
 	JLT          row
-	XORQ         R11, R11
-	MOVQ         DX, R12
-	SUBQ         DI, R12
+	XORQ         R12, R12
+	MOVQ         DX, R13
+	SUBQ         DI, R13
 
 column:
-	VMOVUPS      (R9)(R11*1), Y2
-	VMOVUPS      192(R9)(R11*1), Y3
-	VMOVUPS      384(R9)(R11*1), Y4
-	VMOVUPS      576(R9)(R11*1), Y5
-	VMOVUPS      768(R9)(R11*1), Y6
-	VMOVUPS      960(R9)(R11*1), Y7
+	VMOVUPS      (R10)(R12*1), Y2
+	VMOVUPS      192(R10)(R12*1), Y3
+	VMOVUPS      384(R10)(R12*1), Y4
+	VMOVUPS      576(R10)(R12*1), Y5
+	VMOVUPS      768(R10)(R12*1), Y6
+	VMOVUPS      960(R10)(R12*1), Y7
 	VMOVAPS      Y6, Y8
 	VFNMADD231PS Y4, Y1, Y8
 	VMOVAPS      Y5, Y9
@@ -2879,31 +2910,31 @@ column:
 	VSUBPS       Y5, Y7, Y5
 	VMOVAPS      Y5, Y5
 	VFNMADD231PS Y3, Y1, Y5
-	ADDQ         DI, R12
-	VMOVUPS      Y4, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y2, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y8, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y9, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y6, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y5, (R12)
-	ADDQ         $0x20, R11
-	CMPQ         R11, $0x000000c0
+	ADDQ         DI, R13
+	VMOVUPS      Y4, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y2, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y8, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y9, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y6, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y5, (R13)
+	ADDQ         $0x20, R12
+	CMPQ         R12, $0x000000c0
 	JLT          column
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, DX
-	ADDQ         $0x20, R8
-	SUBQ         $0x20, R10
+	ADDQ         $0x20, R9
+	SUBQ         $0x20, R11
 	JGT          channels
 	VZEROUPPER
 	RET
 
 // func winogradOutputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·winogradOutputAdjointAVX2(SB), $1184-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -2911,39 +2942,44 @@ TEXT ·winogradOutputAdjointAVX2(SB), $1184-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         31(SP), R9
-	ANDQ         $-32, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         31(SP), R10
+	ANDQ         $-32, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Y0
 	VBROADCASTSS winogradFactors<>+4(SB), Y1
 	VBROADCASTSS winogradFactors<>+8(SB), Y2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
-	XORQ R11, R11
-	MOVQ R9, R12
+	XORQ R12, R12
+	MOVQ R10, R13
 
 row:
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         (SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y2
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         8(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y3
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         16(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y4
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         24(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VMOVUPS      (R13), Y5
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         (SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y2
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         8(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y3
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         16(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y4
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         24(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VMOVUPS      (R14), Y5
 	VADDPS       Y4, Y2, Y6
 	VADDPS       Y5, Y3, Y7
 	VMOVAPS      Y2, Y8
@@ -2956,25 +2992,25 @@ row:
 	VFMADD231PS  Y3, Y0, Y7
 	VMOVAPS      Y8, Y8
 	VFNMADD231PS Y3, Y0, Y8
-	VMOVUPS      Y2, (R12)
-	VMOVUPS      Y4, 32(R12)
-	VMOVUPS      Y6, 64(R12)
-	VMOVUPS      Y7, 96(R12)
-	VMOVUPS      Y8, 128(R12)
-	VMOVUPS      Y5, 160(R12)
-	ADDQ         $0x000000c0, R12
-	INCQ         R11
-	CMPQ         R11, $0x04
+	VMOVUPS      Y2, (R13)
+	VMOVUPS      Y4, 32(R13)
+	VMOVUPS      Y6, 64(R13)
+	VMOVUPS      Y7, 96(R13)
+	VMOVUPS      Y8, 128(R13)
+	VMOVUPS      Y5, 160(R13)
+	ADDQ         $0x000000c0, R13
+	INCQ         R12
+	CMPQ         R12, $0x04
 	JLT          row
-	XORQ         R11, R11
-	MOVQ         DX, R12
-	SUBQ         DI, R12
+	XORQ         R12, R12
+	MOVQ         DX, R13
+	SUBQ         DI, R13
 
 column:
-	VMOVUPS      (R9)(R11*1), Y2
-	VMOVUPS      192(R9)(R11*1), Y3
-	VMOVUPS      384(R9)(R11*1), Y4
-	VMOVUPS      576(R9)(R11*1), Y5
+	VMOVUPS      (R10)(R12*1), Y2
+	VMOVUPS      192(R10)(R12*1), Y3
+	VMOVUPS      384(R10)(R12*1), Y4
+	VMOVUPS      576(R10)(R12*1), Y5
 	VADDPS       Y4, Y2, Y6
 	VADDPS       Y5, Y3, Y7
 	VMOVAPS      Y2, Y8
@@ -2987,31 +3023,31 @@ column:
 	VFMADD231PS  Y3, Y0, Y7
 	VMOVAPS      Y8, Y8
 	VFNMADD231PS Y3, Y0, Y8
-	ADDQ         DI, R12
-	VMOVUPS      Y2, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y4, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y6, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y7, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y8, (R12)
-	ADDQ         DI, R12
-	VMOVUPS      Y5, (R12)
-	ADDQ         $0x20, R11
-	CMPQ         R11, $0x000000c0
+	ADDQ         DI, R13
+	VMOVUPS      Y2, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y4, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y6, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y7, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y8, (R13)
+	ADDQ         DI, R13
+	VMOVUPS      Y5, (R13)
+	ADDQ         $0x20, R12
+	CMPQ         R12, $0x000000c0
 	JLT          column
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, DX
-	ADDQ         $0x20, R8
-	SUBQ         $0x20, R10
+	ADDQ         $0x20, R9
+	SUBQ         $0x20, R11
 	JGT          channels
 	VZEROUPPER
 	RET
 
 // func winogradOutputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, AVX2, CMOV, FMA3, SSE
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE
 TEXT ·winogradOutputAVX2(SB), $1184-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -3019,34 +3055,35 @@ TEXT ·winogradOutputAVX2(SB), $1184-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         31(SP), R9
-	ANDQ         $-32, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         31(SP), R10
+	ANDQ         $-32, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Y0
 	VBROADCASTSS winogradFactors<>+4(SB), Y1
 	VBROADCASTSS winogradFactors<>+8(SB), Y2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
 	MOVSS        floor+64(FP), X3
 	VBROADCASTSS X3, Y3
-	XORQ         R11, R11
-	MOVQ         DX, R12
-	SUBQ         DI, R12
+	XORQ         R12, R12
+	MOVQ         DX, R13
+	SUBQ         DI, R13
 
 column:
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Y4
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Y5
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Y6
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Y7
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Y8
-	ADDQ        DI, R12
-	VMOVUPS     (R12), Y9
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Y4
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Y5
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Y6
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Y7
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Y8
+	ADDQ        DI, R13
+	VMOVUPS     (R13), Y9
 	VADDPS      Y6, Y5, Y10
 	VSUBPS      Y6, Y5, Y5
 	VADDPS      Y8, Y7, Y6
@@ -3060,23 +3097,23 @@ column:
 	VADDPS      Y9, Y5, Y5
 	VMOVAPS     Y5, Y5
 	VFMADD231PS Y7, Y2, Y5
-	VMOVUPS     Y4, (R9)(R11*1)
-	VMOVUPS     Y8, 192(R9)(R11*1)
-	VMOVUPS     Y10, 384(R9)(R11*1)
-	VMOVUPS     Y5, 576(R9)(R11*1)
-	ADDQ        $0x20, R11
-	CMPQ        R11, $0x000000c0
+	VMOVUPS     Y4, (R10)(R12*1)
+	VMOVUPS     Y8, 192(R10)(R12*1)
+	VMOVUPS     Y10, 384(R10)(R12*1)
+	VMOVUPS     Y5, 576(R10)(R12*1)
+	ADDQ        $0x20, R12
+	CMPQ        R12, $0x000000c0
 	JLT         column
-	XORQ        R11, R11
-	MOVQ        R9, R12
+	XORQ        R12, R12
+	MOVQ        R10, R13
 
 row:
-	VMOVUPS     (R12), Y4
-	VMOVUPS     32(R12), Y5
-	VMOVUPS     64(R12), Y6
-	VMOVUPS     96(R12), Y7
-	VMOVUPS     128(R12), Y8
-	VMOVUPS     160(R12), Y9
+	VMOVUPS     (R13), Y4
+	VMOVUPS     32(R13), Y5
+	VMOVUPS     64(R13), Y6
+	VMOVUPS     96(R13), Y7
+	VMOVUPS     128(R13), Y8
+	VMOVUPS     160(R13), Y9
 	VADDPS      Y6, Y5, Y10
 	VSUBPS      Y6, Y5, Y5
 	VADDPS      Y8, Y7, Y6
@@ -3090,48 +3127,52 @@ row:
 	VADDPS      Y9, Y5, Y5
 	VMOVAPS     Y5, Y5
 	VFMADD231PS Y7, Y2, Y5
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        (SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Y4, Y4
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        (SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Y4, Y4
 	VMAXPS      Y4, Y3, Y4
-	VMOVUPS     Y4, (R13)
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        8(SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Y8, Y8
+	VMOVUPS     Y4, (R14)
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        8(SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Y8, Y8
 	VMAXPS      Y8, Y3, Y8
-	VMOVUPS     Y8, (R13)
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        16(SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Y10, Y10
+	VMOVUPS     Y8, (R14)
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        16(SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Y10, Y10
 	VMAXPS      Y10, Y3, Y10
-	VMOVUPS     Y10, (R13)
-	MOVQ        (BX)(R11*8), R13
-	ADDQ        24(SI), R13
-	LEAQ        (AX)(R13*4), R13
-	CMOVQMI     CX, R13
-	VADDPS      (R8), Y5, Y5
+	VMOVUPS     Y10, (R14)
+	MOVQ        (BX)(R12*8), R14
+	ADDQ        24(SI), R14
+	LEAQ        (AX)(R14*4), R14
+	CMOVQMI     CX, R14
+	PREFETCHT1  (R14)(R8*4)
+	VADDPS      (R9), Y5, Y5
 	VMAXPS      Y5, Y3, Y5
-	VMOVUPS     Y5, (R13)
-	ADDQ        $0x000000c0, R12
-	INCQ        R11
-	CMPQ        R11, $0x04
+	VMOVUPS     Y5, (R14)
+	ADDQ        $0x000000c0, R13
+	INCQ        R12
+	CMPQ        R12, $0x04
 	JLT         row
 	ADDQ        $0x20, AX
 	ADDQ        $0x20, DX
-	ADDQ        $0x20, R8
-	SUBQ        $0x20, R10
+	ADDQ        $0x20, R9
+	SUBQ        $0x20, R11
 	JGT         channels
 	VZEROUPPER
 	RET
 
 // func winogradInputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
-// Requires: AVX, CMOV, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·winogradInputAdjointAVX2(SB), $1184-68
 	MOVQ         image+0(FP), AX
 	MOVQ         outside+8(FP), CX
@@ -3139,32 +3180,33 @@ TEXT ·winogradInputAdjointAVX2(SB), $1184-68
 	MOVQ         rows+32(FP), BX
 	MOVQ         cols+40(FP), SI
 	MOVQ         stride+48(FP), DI
-	MOVQ         shift+24(FP), R8
-	LEAQ         31(SP), R9
-	ANDQ         $-32, R9
+	MOVQ         width+56(FP), R8
+	MOVQ         shift+24(FP), R9
+	LEAQ         31(SP), R10
+	ANDQ         $-32, R10
 	VBROADCASTSS winogradFactors<>+0(SB), Y0
 	VBROADCASTSS winogradFactors<>+4(SB), Y1
 	VBROADCASTSS winogradFactors<>+8(SB), Y2
-	MOVQ         width+56(FP), R10
+	MOVQ         width+56(FP), R11
 
 channels:
-	XORQ R11, R11
-	MOVQ DX, R12
-	SUBQ DI, R12
+	XORQ R12, R12
+	MOVQ DX, R13
+	SUBQ DI, R13
 
 column:
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Y2
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Y3
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Y4
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Y5
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Y6
-	ADDQ         DI, R12
-	VMOVUPS      (R12), Y7
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Y2
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Y3
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Y4
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Y5
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Y6
+	ADDQ         DI, R13
+	VMOVUPS      (R13), Y7
 	VADDPS       Y4, Y3, Y8
 	VSUBPS       Y4, Y3, Y3
 	VADDPS       Y6, Y5, Y4
@@ -3186,25 +3228,25 @@ column:
 	VSUBPS       Y7, Y3, Y3
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y4, Y8, Y4
-	VMOVUPS      Y5, (R9)(R11*1)
-	VMOVUPS      Y9, 192(R9)(R11*1)
-	VMOVUPS      Y2, 384(R9)(R11*1)
-	VMOVUPS      Y3, 576(R9)(R11*1)
-	VMOVUPS      Y4, 768(R9)(R11*1)
-	VMOVUPS      Y7, 960(R9)(R11*1)
-	ADDQ         $0x20, R11
-	CMPQ         R11, $0x000000c0
+	VMOVUPS      Y5, (R10)(R12*1)
+	VMOVUPS      Y9, 192(R10)(R12*1)
+	VMOVUPS      Y2, 384(R10)(R12*1)
+	VMOVUPS      Y3, 576(R10)(R12*1)
+	VMOVUPS      Y4, 768(R10)(R12*1)
+	VMOVUPS      Y7, 960(R10)(R12*1)
+	ADDQ         $0x20, R12
+	CMPQ         R12, $0x000000c0
 	JLT          column
-	XORQ         R11, R11
-	MOVQ         R9, R12
+	XORQ         R12, R12
+	MOVQ         R10, R13
 
 row:
-	VMOVUPS      (R12), Y2
-	VMOVUPS      32(R12), Y3
-	VMOVUPS      64(R12), Y4
-	VMOVUPS      96(R12), Y5
-	VMOVUPS      128(R12), Y6
-	VMOVUPS      160(R12), Y7
+	VMOVUPS      (R13), Y2
+	VMOVUPS      32(R13), Y3
+	VMOVUPS      64(R13), Y4
+	VMOVUPS      96(R13), Y5
+	VMOVUPS      128(R13), Y6
+	VMOVUPS      160(R13), Y7
 	VADDPS       Y4, Y3, Y8
 	VSUBPS       Y4, Y3, Y3
 	VADDPS       Y6, Y5, Y4
@@ -3226,50 +3268,56 @@ row:
 	VSUBPS       Y7, Y3, Y3
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y4, Y8, Y4
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         (SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Y5, Y5
-	VMOVUPS      Y5, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         8(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Y9, Y9
-	VMOVUPS      Y9, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         16(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Y2, Y2
-	VMOVUPS      Y2, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         24(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Y3, Y3
-	VMOVUPS      Y3, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         32(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Y4, Y4
-	VMOVUPS      Y4, (R13)
-	MOVQ         (BX)(R11*8), R13
-	ADDQ         40(SI), R13
-	LEAQ         (AX)(R13*4), R13
-	CMOVQMI      CX, R13
-	VADDPS       (R13), Y7, Y7
-	VMOVUPS      Y7, (R13)
-	ADDQ         $0x000000c0, R12
-	INCQ         R11
-	CMPQ         R11, $0x06
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         (SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Y5, Y5
+	VMOVUPS      Y5, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         8(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Y9, Y9
+	VMOVUPS      Y9, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         16(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Y2, Y2
+	VMOVUPS      Y2, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         24(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Y3, Y3
+	VMOVUPS      Y3, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         32(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Y4, Y4
+	VMOVUPS      Y4, (R14)
+	MOVQ         (BX)(R12*8), R14
+	ADDQ         40(SI), R14
+	LEAQ         (AX)(R14*4), R14
+	CMOVQMI      CX, R14
+	PREFETCHT1   (R14)(R8*4)
+	VADDPS       (R14), Y7, Y7
+	VMOVUPS      Y7, (R14)
+	ADDQ         $0x000000c0, R13
+	INCQ         R12
+	CMPQ         R12, $0x06
 	JLT          row
 	ADDQ         $0x20, AX
 	ADDQ         $0x20, DX
-	ADDQ         $0x20, R8
-	SUBQ         $0x20, R10
+	ADDQ         $0x20, R9
+	SUBQ         $0x20, R11
 	JGT          channels
 	VZEROUPPER
 	RET

@@ -11,9 +11,11 @@ import (
 	"clutterlab/compute/parallel"
 )
 
-// tileValues bounds the values of one level in a tile, less its border, so that a tile's work stays in cache.
-var tileValues = 1 << 20
-var groupValues = 1 << 18
+// Bounds on the values at any one level, which keep a job's work in cache.
+const (
+	tileValues  = 1 << 20 // of a tile, less its border
+	groupValues = 1 << 18 // of small images that are taken together
+)
 
 // Runner computes responses with the weights that a network had when it was made. It is safe for concurrent use.
 type Runner struct {

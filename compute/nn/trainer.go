@@ -10,7 +10,7 @@ import (
 
 // maxShards is how many parts a batch is cut into. It does not follow the number of cores, so that every sum is
 // taken in one order.
-var maxShards = 16
+const maxShards = 16
 
 // Trainer changes a network in steps of Forward, Backward and Step. It is not safe for concurrent use.
 // The network's arrays and the trainer's may be read or written between steps.

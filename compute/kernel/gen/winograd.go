@@ -87,7 +87,7 @@ func (a algebra) outputAdjoint(y vectors) vectors {
 // tilePass is the transform of one tile in progress. Its operands are those of kernel.winogradKernel.
 type tilePass struct {
 	algebra
-	image, outside, planes, rows, cols, stride reg.Register
+	image, outside, planes, rows, cols, stride, width reg.Register
 	shift                                      Mem
 	middle                                     Mem // the tile between its two passes
 }
@@ -125,7 +125,7 @@ func (s set) tile(name string, constants Mem, body func(tilePass)) {
 	p := tilePass{
 		algebra: algebra{s, map[float32]reg.VecVirtual{}},
 		image:   argument("image"), outside: argument("outside"), planes: argument("planes"),
-		rows: argument("rows"), cols: argument("cols"), stride: argument("stride"),
+		rows: argument("rows"), cols: argument("cols"), stride: argument("stride"), width: argument("width"),
 		shift: Mem{Base: argument("shift")}, middle: Mem{Base: GP64()},
 	}
 	LEAQ(AllocLocal((side*side+1)*s.bytes()).Offset(s.bytes()-1), p.middle.Base)
@@ -177,6 +177,7 @@ func (p tilePass) overPixelRows(n int, body func(pixel, middle func(j int) Mem))
 		ADDQ(Mem{Base: p.cols, Disp: 8 * j}, at)
 		LEAQ(Mem{Base: p.image, Index: at, Scale: 4}, at)
 		CMOVQMI(p.outside, at)
+		PREFETCHT1(Mem{Base: at, Index: p.width, Scale: 4}) // for the next tile along
 		return Mem{Base: at}
 	}, func(j int) Mem { return Mem{Base: middle, Disp: j * p.bytes()} })
 	ADDQ(U32(side*p.bytes()), middle)
