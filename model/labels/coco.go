@@ -44,7 +44,7 @@ type cocoImage struct {
 }
 
 func (f *folder) readCOCO() error {
-	if !f.unlabelled() {
+	if f.allLabelled() {
 		return nil
 	}
 	// Captions and key points lie beside the instances, and label the same images.
@@ -55,7 +55,9 @@ func (f *folder) readCOCO() error {
 		if err != nil {
 			return err
 		}
-		if lower := strings.ToLower(text); !strings.Contains(lower, `"file_name"`) && !strings.Contains(lower, `"annotations"`) {
+		lower := strings.ToLower(text)
+		has := func(key string) bool { return strings.Contains(lower, `"`+key+`"`) }
+		if isCOCO := has("images") && has("file_name") || has("annotations") && has("image_id"); !isCOCO && (text != "" || !meantAsLabels(path)) {
 			continue // Some other JSON.
 		}
 		if err := f.applyCOCO(c, path, text); err != nil {
@@ -67,7 +69,8 @@ func (f *folder) readCOCO() error {
 
 func (f *folder) applyCOCO(c claims, path, text string) error {
 	images, names, err := parseCOCO(text)
-	if err == nil {
+	if len(names) > 0 {
+		f.noteNames(path, names[0])
 		names, err = f.match(names)
 	}
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"clutterlab/model/table"
 )
@@ -51,23 +50,21 @@ var layouts = []layout{
 }
 
 func (f *folder) readCSV() error {
-	if !f.unlabelled() {
+	if f.allLabelled() {
 		return nil
 	}
-	alone := !slices.ContainsFunc(f.frames, func(frame Frame) bool { return frame.Labelled })
+	alone := !f.anyLabelled()
 	frames := map[string]bool{}
 	for _, frame := range f.frames {
 		frames[frame.Path] = true
 	}
 	c, complete := claims{}, true
 	for _, path := range f.setFiles(".csv") {
-		name := fold(filepath.Base(path))
-		if frames[path] || name == rangesFile {
+		if frames[path] || fold(filepath.Base(path)) == rangesFile {
 			continue
 		}
 		t, l, err := f.readTable(path)
-		meant := strings.Contains(name, "label") || strings.Contains(name, "annotation")
-		if errors.Is(err, table.ErrNoHeader) && !meant || err == nil && t.Has(scoreColumn) && !meant {
+		if !meantAsLabels(path) && (errors.Is(err, table.ErrNoHeader) || t != nil && t.Has(scoreColumn)) {
 			continue // Some other table. With scores it holds detections, which must never pass for the truth.
 		}
 		if err != nil {
@@ -104,6 +101,9 @@ func (f *folder) applyTable(c claims, path string, t *table.Table, l layout) (ot
 	rows, others, err := f.rowsByFrame(t, path)
 	if err != nil {
 		return false, err
+	}
+	if len(t.Rows) > 0 {
+		f.noteNames(path, t.Rows[0].Text(imageColumn))
 	}
 	named := t.Heading(classColumn) != t.Heading(imageColumn) // "name" may be either.
 	for i := range f.frames {

@@ -2,7 +2,6 @@ package labels
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -15,14 +14,16 @@ import (
 
 // folder is a set of frames being read, and the places around them where labels may be.
 type folder struct {
-	fsys     fs.FS
-	frames   []Frame
-	files    []string // The base name of each frame's file.
-	dir      string   // Holds the images.
-	name     string   // Of the set: "train" for train/, train/images/ and images/train/.
-	roots    []string // dir, and the folders above it that belong to the same data set.
-	places   []string // Where label files may be, nearest first.
-	listings map[string][]string
+	fsys      fs.FS
+	frames    []Frame
+	files     []string // The base name of each frame's file.
+	dir       string   // Holds the images.
+	name      string   // Of the set: "train" for train/, train/images/ and images/train/.
+	roots     []string // dir, and the folders above it that belong to the same data set.
+	places    []string // Where label files may be, nearest first.
+	listings  map[string][]string
+	single    bool  // Whether one file was asked for, and not its folder.
+	unmatched error // What to say if a label file among the images turns out to name none of them.
 }
 
 // labelFolders are the names under which tools keep label files.
@@ -38,6 +39,7 @@ func openFolder(fsys fs.FS, path string) (*folder, error) {
 		f.frames = append(f.frames, Frame{Path: path})
 		f.files = append(f.files, filepath.Base(imagefile.File(fsys, path)))
 	}
+	f.single = paths[0] == path
 	parent, grandparent := filepath.Join(f.dir, ".."), filepath.Join(f.dir, "..", "..")
 	f.name, f.roots = f.baseName(f.dir), []string{f.dir}
 	f.places = append([]string{f.dir}, f.children(f.dir, labelFolders...)...)
@@ -142,53 +144,4 @@ func (f *folder) readEach(paths []string, read func(frame *Frame, path, text str
 		}
 	}
 	return err
-}
-
-// unlabelled reports whether any frame has no labels yet.
-func (f *folder) unlabelled() bool {
-	return slices.ContainsFunc(f.frames, func(frame Frame) bool { return !frame.Labelled })
-}
-
-// setFiles returns the files with the given extension that may label the whole folder. Where some are named after
-// it, as instances_val.json is after val/, the others are taken to belong to other folders.
-func (f *folder) setFiles(extension string) []string {
-	words := func(name string) string {
-		return " " + strings.Join(strings.FieldsFunc(fold(name), func(r rune) bool { return strings.ContainsRune("_-. ", r) }), " ") + " "
-	}
-	named := func(path string) bool { return strings.Contains(words(filepath.Base(path)), words(f.name)) }
-	paths := f.withExtension(f.places, extension)
-	var shared []string
-	for _, root := range f.roots[1:] {
-		shared = append(shared, f.withExtension(append(f.children(root, labelFolders...), root), extension)...)
-	}
-	if len(f.roots) == 1 { // The folder above may be anything, so only what names this one counts.
-		parent := filepath.Join(f.dir, "..")
-		shared = append(keep(f.withExtension([]string{parent}, extension), named),
-			f.withExtension(f.children(parent, labelFolders...), extension)...)
-	}
-	beside := func(path string) bool { return filepath.Dir(path) == f.dir }
-	paths = slices.Compact(slices.Sorted(slices.Values(append(paths, shared...))))
-	if slices.ContainsFunc(paths, named) {
-		return keep(paths, func(path string) bool { return named(path) || beside(path) })
-	}
-	return paths
-}
-
-// claims records which file of one form labelled each frame, so that two that disagree are noticed.
-type claims map[int]string
-
-// claim labels frame i as label does, unless an earlier form has.
-func (f *folder) claim(c claims, i int, source string, objects []Object, h, w float64) error {
-	frame := f.frames[i]
-	if frame.Labelled && c[i] == "" {
-		return nil
-	}
-	if err := f.label(&f.frames[i], source, objects, h, w); err != nil {
-		return err
-	}
-	if frame.Labelled && !slices.Equal(frame.Objects, f.frames[i].Objects) {
-		return fmt.Errorf("%s and %s label %s differently: move one away, or put the folder's name in the right one's", c[i], source, frame.Path)
-	}
-	c[i] = source
-	return nil
 }

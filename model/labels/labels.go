@@ -41,7 +41,7 @@ type Frame struct {
 // Read returns the frames of a folder in natural order, or the one frame that path names, with their labels and
 // ranges. It loads no pixels. A frame labelled in several forms takes the first of VOC, COCO, YOLO and CSV.
 func Read(fsys fs.FS, path string) ([]Frame, error) {
-	return read(fsys, path, (*folder).readVOC, (*folder).readCOCO, (*folder).readYOLO, (*folder).readCSV, (*folder).readRanges)
+	return read(fsys, path, (*folder).readVOC, (*folder).readCOCO, (*folder).readYOLO, (*folder).readCSV, (*folder).checkMatched, (*folder).readRanges)
 }
 
 // ReadRanges is Read without the labels.
@@ -78,8 +78,9 @@ func Count(frames []Frame) map[string]int {
 // Classes returns the sorted names of the classes in frames.
 func Classes(frames []Frame) []string { return slices.Sorted(maps.Keys(Count(frames))) }
 
-// fold returns the form in which names are compared. Accents are composed, as macOS stores them apart.
-func fold(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }
+// fold returns the form in which names are compared. Accents are composed, as macOS stores them apart, and a
+// no-break space is a space.
+func fold(name string) string { return strings.ToLower(norm.NFKC.String(strings.TrimSpace(name))) }
 
 var errNotUTF8 = errors.New("is not UTF-8 text: save it as UTF-8")
 
@@ -96,6 +97,15 @@ func newObject(class string, x0, y0, x1, y1 float64) (Object, error) {
 		return Object{}, fmt.Errorf("(%g, %g) to (%g, %g) is not a box in pixels", x0, y0, x1, y1)
 	}
 	return Object{class, grid.Box{Left: min(x0, x1), Top: min(y0, y1), Right: max(x0, x1), Bottom: max(y0, y1)}}, nil
+}
+
+// anyLabelled reports whether some frame has labels, and allLabelled whether every one has.
+func (f *folder) anyLabelled() bool {
+	return slices.ContainsFunc(f.frames, func(frame Frame) bool { return frame.Labelled })
+}
+
+func (f *folder) allLabelled() bool {
+	return !slices.ContainsFunc(f.frames, func(frame Frame) bool { return !frame.Labelled })
 }
 
 // label gives a frame the objects from the file source, which says that they were drawn on an image of h×w pixels

@@ -110,7 +110,7 @@ func TestUsualFolders(t *testing.T) {
 		"robo/train":          {"robo/train/images/a.pgm": frame, "robo/train/labels/a.txt": yolo, "robo/data.yaml": "nc: 2\r\nnames: ['Person', 'Car']\r\n"},
 		"dark/obj_train_data": {"dark/obj_train_data/a.pgm": frame, "dark/obj_train_data/a.txt": yolo, "dark/obj.names": "Person\nCar"},
 		"tf/test":             {"tf/test/a.pgm": frame, "tf/test_labels.csv": corners, "tf/train_labels.csv": strings.Replace(corners, "Car", "Bus", 1)},
-		"accents":             {"accents/vue e\u0301.pgm": frame, "accents/x.csv": strings.Replace(corners, "a.pgm", "Vue É.pgm", 1)},
+		"accents":             {"accents/vue e\u0301.pgm": frame, "accents/x.csv": strings.Replace(corners, "a.pgm", "Vue\u00a0É.pgm", 1)},
 	} {
 		if frames, err := Read(files.fs(), path); err != nil || describe(frames) != car {
 			t.Errorf("%s: got %s, %v", path, describe(frames), err)
@@ -118,27 +118,36 @@ func TestUsualFolders(t *testing.T) {
 	}
 }
 
+func TestLabelsOfAnotherSplitAreLeft(t *testing.T) {
+	frames, err := Read(tree{"set/test/a.pgm": frame, "set/annotations/train.json": coco}.fs(), "set/test")
+	if err != nil || describe(frames) != "?" {
+		t.Errorf("got %s, %v", describe(frames), err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, files := range map[string]tree{
-		"a.xml: is not whole Pascal VOC":                     {"a.xml": voc[:99]},
-		"object 1: its <bndbox> needs a number in <xmax>":    {"a.xml": strings.Replace(voc, ">6<", "><", 1)},
-		"is not a box in pixels":                             {"a.xml": strings.Replace(voc, ">6<", ">NaN<", 1)},
-		"32 wide and 8 high, but a.pgm is 16 wide":           {"a.xml": strings.Replace(voc, "16", "32", 1)},
-		"x.json: line 2 is not valid JSON":                   {"x.json": coco[:len(coco)-9]},
-		"annotation 1: its bbox must be":                     {"x.json": strings.Replace(coco, "4, 2]", "4]", 1)},
-		`image_id "8"`:                                       {"x.json": strings.Replace(coco, `"image_id": 7`, `"image_id": 8`, 1)},
-		"x.json and y.json label a.pgm differently":          {"x.json": coco, "y.json": strings.Replace(coco, "Car", "Bus", 1)},
-		`a.txt: line 1: cannot use "4"`:                      {"a.txt": "0 4 2 4 2"},
-		"a.txt: line 2: cannot read":                         {"a.txt": yolo + "0 .5 .5 .1 .1 0.93"},
-		"class 1 is not among the 1 named":                   {"a.txt": yolo, "classes.txt": "Car"},
-		"classes.txt: is not UTF-8":                          {"a.txt": yolo, "classes.txt": "V\xe9lo"},
-		"labels.csv: no header row":                          {"labels.csv": "a.pgm,1,2\n"},
-		"x.csv:2: every coordinate is below 1":               {"x.csv": "image,x,y\na,0.5,0.25\n"},
-		`both "e/a.pgm" and "f/a.pgm"`:                       {"x.csv": "image,x,y\ne/a.pgm,1,2\nf/a.pgm,3,4\n"},
-		"ranges.csv: has no row for a.pgm":                   {"ranges.csv": "image,range\nb.pgm,1\n"},
-		"ranges.csv:2: the range must be above 0":            {"ranges.csv": "image,range\na.pgm,0\n"},
-		"ranges.csv:3: the range is 2 here but 1 on line 2":  {"ranges.csv": "image,range\na.pgm,1\na.pgm,2\n"},
-		`ranges.csv: the ranges are in "km": give them in m`: {"ranges.csv": "image,range (km)\na.pgm,1\n"},
+		"a.xml: is not whole Pascal VOC":                        {"a.xml": voc[:99]},
+		"object 1: its <bndbox> needs a number in <xmax>":       {"a.xml": strings.Replace(voc, ">6<", "><", 1)},
+		"is not a box in pixels":                                {"a.xml": strings.Replace(voc, ">6<", ">NaN<", 1)},
+		"32 wide and 8 high, but a.pgm is 16 wide":              {"a.xml": strings.Replace(voc, "16", "32", 1)},
+		"x.json: line 2 is not valid JSON":                      {"x.json": coco[:len(coco)-9]},
+		"annotation 1: its bbox must be":                        {"x.json": strings.Replace(coco, "4, 2]", "4]", 1)},
+		`image_id "8"`:                                          {"x.json": strings.Replace(coco, `"image_id": 7`, `"image_id": 8`, 1)},
+		"x.json and y.json label a.pgm differently":             {"x.json": coco, "y.json": strings.Replace(coco, "Car", "Bus", 1)},
+		`a.txt: line 1: cannot use "4"`:                         {"a.txt": "0 4 2 4 2"},
+		"a.txt: line 2: cannot read":                            {"a.txt": yolo + "0 .5 .5 .1 .1 0.93"},
+		"class 1 is not among the 1 named":                      {"a.txt": yolo, "classes.txt": "Car"},
+		"classes.txt: is not UTF-8":                             {"a.txt": yolo, "classes.txt": "V\xe9lo"},
+		`x.csv: names none of the images beside it: it has "7"`: {"x.csv": "frame,x,y\n7,1,2\n"},
+		"annotations.json: line 1 is not valid JSON":            {"annotations.json": ""},
+		"labels.csv: no header row":                             {"labels.csv": "a.pgm,1,2\n"},
+		"x.csv:2: every coordinate is below 1":                  {"x.csv": "image,x,y\na,0.5,0.25\n"},
+		`both "e/a.pgm" and "f/a.pgm"`:                          {"x.csv": "image,x,y\ne/a.pgm,1,2\nf/a.pgm,3,4\n"},
+		"ranges.csv: has no row for a.pgm":                      {"ranges.csv": "image,range\nb.pgm,1\n"},
+		"ranges.csv:2: the range must be above 0":               {"ranges.csv": "image,range\na.pgm,0\n"},
+		"ranges.csv:3: the range is 2 here but 1 on line 2":     {"ranges.csv": "image,range\na.pgm,1\na.pgm,2\n"},
+		`ranges.csv: the ranges are in "km": give them in m`:    {"ranges.csv": "image,range (km)\na.pgm,1\n"},
 	} {
 		files["a.pgm"] = frame
 		if _, err := Read(files.fs(), "."); err == nil || !strings.Contains(err.Error(), want) {

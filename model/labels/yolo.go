@@ -26,7 +26,7 @@ func (f *folder) readYOLO() error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(f.frames, func(frame Frame) bool { return frame.Labelled }) {
+	if !f.anyLabelled() {
 		for i := range f.frames {
 			f.frames[i].Labelled = true // In a YOLO set, a frame without a file holds nothing.
 		}

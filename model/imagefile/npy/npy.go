@@ -90,7 +90,7 @@ func parseType(code string) (sample raster.Sample, bigEndian bool, err error) {
 		if bare[0] == 'c' {
 			return sample, false, raster.ErrComplex
 		}
-		if strings.Contains("biuf", bare[:1]) && sample.Decodable() {
+		if strings.ContainsAny(bare[:1], "biuf") && sample.Decodable() {
 			return sample, code[0] == '>', nil
 		}
 	}

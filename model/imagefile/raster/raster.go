@@ -70,8 +70,10 @@ func Explain(err error) error {
 
 // The shares of each colour in brightness, from ITU-R BT.601. As whole numbers they leave a grey exactly as it was.
 const (
-	RedShare, GreenShare, BlueShare = 299, 587, 114
-	AllShares                       = RedShare + GreenShare + BlueShare
+	RedShare   = 299
+	GreenShare = 587
+	BlueShare  = 114
+	AllShares  = RedShare + GreenShare + BlueShare
 )
 
 // Luma returns the brightness of a colour.
