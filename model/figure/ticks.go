@@ -120,13 +120,17 @@ func decimal(digits float64, exponent int) float64 {
 	return v
 }
 
+// Scientific returns v with an exponent, as briefly as is exact: 1e-6, 2.5e3.
+func Scientific(v float64) string {
+	return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(v, 'e', -1, 64))
+}
+
 func tickLabel(v float64) string {
 	size := math.Abs(v)
 	if size == 0 {
 		return "0"
 	}
-	plain := strconv.FormatFloat(v, 'f', -1, 64)
-	short := strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(v, 'e', -1, 64))
+	plain, short := strconv.FormatFloat(v, 'f', -1, 64), Scientific(v)
 	if size >= 1e-3 && size < 1e6 || len(plain) <= len(short) {
 		return plain
 	}
