@@ -86,8 +86,11 @@ func (s Spectrum) WithSigma(sigma float64) Spectrum {
 func (s Spectrum) Draw(seed uint64) grid.Grid {
 	random := rand.New(rand.NewPCG(seed, 0))
 	white := grid.FromFunc(s.H, s.W, func(_, _ int) float64 { return random.NormFloat64() })
-	return fourier.Forward(white).Filtered(s.kept().Map(math.Sqrt))
+	return s.Colour(fourier.Forward(white))
 }
+
+// Colour undoes Whiten, but for what that leaves out, given the DFT of the whitened image.
+func (s Spectrum) Colour(white fourier.Half) grid.Grid { return white.Filtered(s.kept().Map(math.Sqrt)) }
 
 // Whiten returns the image whose Euclidean norm is the H_K norm of g (eq. 9). Frequencies whose eigenvalue is
 // zero or infinite are left out.

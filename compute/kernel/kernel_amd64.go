@@ -88,6 +88,9 @@ func rampSumsAVX512(dst *float32, grad *float32, x *float32, scale *float32, shi
 func rampBackAVX512(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
 
 //go:noescape
+func matchAVX512(scores *float32, peaks *float32, bias *float32, x *float32, y *float32, gain *float32, rows int, squares int, term int, odd int, twin int, scoresRow int, xRow int, yRow int)
+
+//go:noescape
 func winogradInputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
 
 //go:noescape
@@ -109,6 +112,9 @@ func rampSumsAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift
 
 //go:noescape
 func rampBackAVX2(dst *float32, grad *float32, x *float32, scale *float32, shift *float32, u *float32, v *float32, pixels int, width int, dstStep int, floor float32)
+
+//go:noescape
+func matchAVX2(scores *float32, peaks *float32, bias *float32, x *float32, y *float32, gain *float32, rows int, squares int, term int, odd int, twin int, scoresRow int, xRow int, yRow int)
 
 //go:noescape
 func winogradInputAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)

@@ -2113,6 +2113,73 @@ channels:
 	VZEROUPPER
 	RET
 
+// func matchAVX512(scores *float32, peaks *float32, bias *float32, x *float32, y *float32, gain *float32, rows int, squares int, term int, odd int, twin int, scoresRow int, xRow int, yRow int)
+// Requires: AVX, AVX512F
+TEXT ·matchAVX512(SB), NOSPLIT, $0-112
+	MOVQ         scores+0(FP), AX
+	MOVQ         peaks+8(FP), CX
+	MOVQ         x+24(FP), DX
+	MOVQ         y+32(FP), BX
+	MOVQ         rows+48(FP), SI
+	MOVQ         term+64(FP), DI
+	MOVQ         odd+72(FP), R8
+	MOVQ         twin+80(FP), R9
+	MOVQ         bias+16(FP), R10
+	VMOVUPS      (R10), Z0
+	MOVQ         gain+40(FP), R10
+	VBROADCASTSS (R10), Z1
+	VMOVUPS      (CX), Z2
+	VMOVUPS      (CX)(R9*1), Z3
+
+row:
+	MOVQ        DX, R10
+	MOVQ        BX, R11
+	VMOVUPS     (R10), Z4
+	VADDPS      (R11), Z4, Z4
+	VMOVUPS     (R10)(R8*1), Z5
+	VADDPS      (R11)(R8*1), Z5, Z5
+	VADDPS      Z5, Z4, Z6
+	VSUBPS      Z5, Z4, Z4
+	ADDQ        DI, R10
+	ADDQ        DI, R11
+	VFMADD213PS Z0, Z1, Z6
+	VFMADD213PS Z0, Z1, Z4
+	MOVQ        squares+56(FP), R12
+	TESTQ       R12, R12
+	JZ          store
+
+square:
+	VMOVUPS     (R10), Z5
+	VADDPS      (R11), Z5, Z5
+	VMOVUPS     (R10)(R8*1), Z7
+	VADDPS      (R11)(R8*1), Z7, Z7
+	VADDPS      Z7, Z5, Z8
+	VSUBPS      Z7, Z5, Z5
+	ADDQ        DI, R10
+	ADDQ        DI, R11
+	VFMADD231PS Z8, Z8, Z6
+	VFMADD231PS Z5, Z5, Z4
+	DECQ        R12
+	JNZ         square
+
+store:
+	VMOVUPS Z6, (AX)
+	VMAXPS  Z6, Z2, Z2
+	VMOVUPS Z4, (AX)(R9*1)
+	VMAXPS  Z4, Z3, Z3
+	MOVQ    scoresRow+88(FP), R10
+	ADDQ    R10, AX
+	MOVQ    xRow+96(FP), R10
+	ADDQ    R10, DX
+	MOVQ    yRow+104(FP), R10
+	ADDQ    R10, BX
+	DECQ    SI
+	JNZ     row
+	VMOVUPS Z2, (CX)
+	VMOVUPS Z3, (CX)(R9*1)
+	VZEROUPPER
+	RET
+
 // func winogradInputAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·winogradInputAVX512(SB), $2368-68
@@ -2791,6 +2858,73 @@ channels:
 	ADDQ        R11, BX
 	DECQ        R10
 	JNZ         pixel
+	VZEROUPPER
+	RET
+
+// func matchAVX2(scores *float32, peaks *float32, bias *float32, x *float32, y *float32, gain *float32, rows int, squares int, term int, odd int, twin int, scoresRow int, xRow int, yRow int)
+// Requires: AVX, FMA3
+TEXT ·matchAVX2(SB), NOSPLIT, $0-112
+	MOVQ         scores+0(FP), AX
+	MOVQ         peaks+8(FP), CX
+	MOVQ         x+24(FP), DX
+	MOVQ         y+32(FP), BX
+	MOVQ         rows+48(FP), SI
+	MOVQ         term+64(FP), DI
+	MOVQ         odd+72(FP), R8
+	MOVQ         twin+80(FP), R9
+	MOVQ         bias+16(FP), R10
+	VMOVUPS      (R10), Y0
+	MOVQ         gain+40(FP), R10
+	VBROADCASTSS (R10), Y1
+	VMOVUPS      (CX), Y2
+	VMOVUPS      (CX)(R9*1), Y3
+
+row:
+	MOVQ        DX, R10
+	MOVQ        BX, R11
+	VMOVUPS     (R10), Y4
+	VADDPS      (R11), Y4, Y4
+	VMOVUPS     (R10)(R8*1), Y5
+	VADDPS      (R11)(R8*1), Y5, Y5
+	VADDPS      Y5, Y4, Y6
+	VSUBPS      Y5, Y4, Y4
+	ADDQ        DI, R10
+	ADDQ        DI, R11
+	VFMADD213PS Y0, Y1, Y6
+	VFMADD213PS Y0, Y1, Y4
+	MOVQ        squares+56(FP), R12
+	TESTQ       R12, R12
+	JZ          store
+
+square:
+	VMOVUPS     (R10), Y5
+	VADDPS      (R11), Y5, Y5
+	VMOVUPS     (R10)(R8*1), Y7
+	VADDPS      (R11)(R8*1), Y7, Y7
+	VADDPS      Y7, Y5, Y8
+	VSUBPS      Y7, Y5, Y5
+	ADDQ        DI, R10
+	ADDQ        DI, R11
+	VFMADD231PS Y8, Y8, Y6
+	VFMADD231PS Y5, Y5, Y4
+	DECQ        R12
+	JNZ         square
+
+store:
+	VMOVUPS Y6, (AX)
+	VMAXPS  Y6, Y2, Y2
+	VMOVUPS Y4, (AX)(R9*1)
+	VMAXPS  Y4, Y3, Y3
+	MOVQ    scoresRow+88(FP), R10
+	ADDQ    R10, AX
+	MOVQ    xRow+96(FP), R10
+	ADDQ    R10, DX
+	MOVQ    yRow+104(FP), R10
+	ADDQ    R10, BX
+	DECQ    SI
+	JNZ     row
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y3, (CX)(R9*1)
 	VZEROUPPER
 	RET
 

@@ -7,3 +7,5 @@ var (
 	rampKernels     [AVX512 + 1]*rampSet
 	winogradKernels [AVX512 + 1][4]winogradKernel
 )
+
+var matchers [AVX512 + 1]matcher

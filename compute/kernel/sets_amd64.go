@@ -37,3 +37,5 @@ var winogradKernels = [AVX512 + 1][4]winogradKernel{
 	AVX512: {winogradInputAVX512, winogradOutputAdjointAVX512, winogradOutputAVX512, winogradInputAdjointAVX512},
 	AVX2:   {winogradInputAVX2, winogradOutputAdjointAVX2, winogradOutputAVX2, winogradInputAdjointAVX2},
 }
+
+var matchers = [AVX512 + 1]matcher{AVX512: {16, matchAVX512}, AVX2: {8, matchAVX2}}

@@ -57,6 +57,7 @@ func main() {
 	for _, s := range []set{avx512, avx2} {
 		s.peak()
 		s.ramps()
+		s.match()
 		s.winograd(constants)
 	}
 	Generate()

@@ -88,8 +88,8 @@ func (a algebra) outputAdjoint(y vectors) vectors {
 type tilePass struct {
 	algebra
 	image, outside, planes, rows, cols, stride, width reg.Register
-	shift                                      Mem
-	middle                                     Mem // the tile between its two passes
+	shift                                             Mem
+	middle                                            Mem // the tile between its two passes
 }
 
 // winograd emits the four transforms of F(4×4, 3×3). Each goes along the rows of a tile and down its columns.

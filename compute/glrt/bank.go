@@ -1,0 +1,139 @@
+package glrt
+
+import (
+	"context"
+
+	"clutterlab/compute/fourier"
+	"clutterlab/compute/kernel"
+	"clutterlab/compute/parallel"
+)
+
+// A bank is cut into panels, so that the sums between its two products stay in cache.
+const (
+	panelWidth  = 64
+	widestPanel = 96
+)
+
+// bank is an orbit in float32, laid out to correlate a field with every vector at every shift. That is an inverse
+// DFT of their product, at the few lags wanted, and it takes two matrix products: down the columns of the
+// spectrum, then across. A vector's real part is its even part under a half turn, and its imaginary part the odd.
+// The two are correlated apart: their sum is the stored angle, and their difference the opposite one.
+type bank struct {
+	half   int // columns for each of the two parts: the templates of every angle, then each component of every angle
+	panels []panel
+	across [2]kernel.Matrix // the second product, for each part: shifts × (kx, real or imaginary)
+	down   [][]complex64
+	bias   []float32 // minus the energy of each angle's template
+}
+
+// panel is some columns of a bank, all of one part, with a row for each coefficient of a field.
+type panel struct {
+	kernel.Matrix
+	left int
+}
+
+func newBank(ctx context.Context, o *orbit) (*bank, error) {
+	var vectors []field
+	b := &bank{half: kernel.Pad(len(o.planes) * (o.components + 1))}
+	for _, p := range o.planes {
+		vectors, b.bias = append(vectors, p.template), append(b.bias, float32(-energy(p.template)))
+	}
+	for k := range o.components {
+		for _, p := range o.planes {
+			vectors = append(vectors, p.basis[k])
+		}
+	}
+	b.setPhases(o)
+	for left, width := 0, 0; left < b.half; left += width {
+		if width = b.half - left; width > widestPanel {
+			width = panelWidth
+		}
+		for part := range 2 {
+			b.panels = append(b.panels, panel{kernel.Dense(nil, len(o.space.gain), width), part*b.half + left})
+		}
+	}
+	return b, parallel.For(ctx, len(b.panels), func(_, i int) error {
+		p := &b.panels[i]
+		p.Data = kernel.Floats(p.Rows * p.Cols)
+		part, left := p.left/b.half, p.left%b.half
+		own := vectors[left:min(left+p.Cols, len(vectors))]
+		const rows = 32 // at a time, so that the writes stay in cache
+		for top := 0; top < p.Rows; top += rows {
+			for j, v := range own {
+				for i := top; i < min(top+rows, p.Rows); i++ {
+					p.Data[i*p.Cols+j] = float32(v[2*i+part])
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (b *bank) setPhases(o *orbit) {
+	var even, odd []float32
+	for lag, ramp := range o.across {
+		for _, phase := range ramp {
+			cos, sin := float32(real(phase)), float32(imag(phase))
+			even, odd = append(even, cos, -sin), append(odd, sin, cos)
+		}
+		down := make([]complex64, o.space.h)
+		for ky, phase := range o.down[lag] {
+			down[ky] = complex64(phase)
+		}
+		b.down = append(b.down, down)
+	}
+	for part, data := range [][]float32{even, odd} {
+		b.across[part] = kernel.Dense(data, o.lags(), len(data)/o.lags())
+	}
+}
+
+// newProducts returns room for correlate: a row for each shift, by dy and then dx.
+func (o *orbit) newProducts() kernel.Matrix {
+	rows, cols := o.lags()*o.lags(), 2*o.bank.half
+	return kernel.Dense(kernel.Floats(rows*cols+kernel.Lanes), rows, cols)
+}
+
+// correlator is the working space of correlate.
+type correlator struct{ shifted, sums []float32 }
+
+func newCorrelator(s *space, lags int) correlator {
+	rows := 2 * lags * fourier.Columns(s.w)
+	return correlator{kernel.Floats(rows * s.h), kernel.Floats(rows * widestPanel)}
+}
+
+// correlate sets products to the inner products of x, less so much DC, with the vectors of o at every shift.
+func (c correlator) correlate(products kernel.Matrix, o *orbit, x field, dc float64) {
+	h, columns, lags := o.space.h, fourier.Columns(o.space.w), o.lags()
+	c.shiftDown(o, x, dc)
+	for _, p := range o.bank.panels {
+		for kx := range columns {
+			kernel.Mul(kernel.Dense(c.sums[kx*2*lags*p.Cols:], 2*lags, p.Cols), kernel.Dense(c.shifted[kx*2*lags*h:], 2*lags, h), p.Slice(kx*h, 0, h, p.Cols))
+		}
+		for row := range lags {
+			sums := kernel.Strided(c.sums[row*p.Cols:], 2*columns, p.Cols, lags*p.Cols)
+			kernel.Mul(products.Slice(row*lags, p.left, lags, p.Cols), o.bank.across[p.left/o.bank.half], sums)
+		}
+	}
+}
+
+// shiftDown lays x out with each vertical shift undone, indexed by kx, real or imaginary, shift and ky.
+func (c correlator) shiftDown(o *orbit, x field, dc float64) {
+	h, lags := o.space.h, o.lags()
+	for kx := range fourier.Columns(o.space.w) {
+		row := func(part, lag int) []float32 { return c.shifted[((2*kx+part)*lags+o.shift+lag)*h:][:h] }
+		re, im, column := row(0, 0), row(1, 0), x[2*kx*h:][:2*h]
+		for ky := range re {
+			re[ky], im[ky] = float32(column[2*ky]), float32(column[2*ky+1])
+		}
+		if kx == 0 {
+			re[0] = float32(x[0] - dc)
+		}
+		for lag := 1; lag <= o.shift; lag++ {
+			reDown, imDown, reUp, imUp := row(0, lag), row(1, lag), row(0, -lag), row(1, -lag)
+			for ky, phase := range o.bank.down[o.shift+lag][:h] {
+				rc, rs, ic, is := re[ky]*real(phase), re[ky]*imag(phase), im[ky]*real(phase), im[ky]*imag(phase)
+				reDown[ky], imDown[ky], reUp[ky], imUp[ky] = rc-is, ic+rs, rc+is, ic-rs
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package glrt
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"clutterlab/compute/fourier"
+	"clutterlab/compute/parallel"
+	"clutterlab/compute/signature"
+)
+
+// orbit is a target at every searched pose (eq. 33). It stores neither shifts nor the second half turn,
+// which only change the phases of a field.
+type orbit struct {
+	space            *space
+	rotations, shift int
+	components       int
+	pedestal         float64 // the DC of the template as given, kept apart so that it cannot swamp float32
+	planes           []plane
+	down, across     [][]complex128 // for each shift, from −shift up, the phases that undo it
+	bank             *bank
+}
+
+// plane is the images that a target can make at one angle: template + any sum of the basis.
+type plane struct {
+	template field     // less the pedestal and its part along the basis
+	along    []float64 // that part
+	basis    []field   // orthonormal, but zero where a vector depended on those before it
+}
+
+// site is a searched pose. Its shifts count from 0.
+type site struct{ angle, row, column int }
+
+// storedAngles returns how many of so many rotations are not half turns of others.
+func storedAngles(rotations int) int {
+	if rotations%2 == 0 {
+		return rotations / 2
+	}
+	return rotations
+}
+
+func degrees(angle, rotations int) float64 { return 360 * float64(angle) / float64(rotations) }
+
+func newOrbit(ctx context.Context, s *space, t *target, d Design) (*orbit, error) {
+	o := &orbit{space: s, rotations: d.Rotations, shift: d.Shift, components: min(d.Components, len(t.basis))}
+	if t.flat && o.components == 0 {
+		o.rotations, o.shift = 1, 0
+	}
+	for lag := -o.shift; lag <= o.shift; lag++ {
+		o.down = append(o.down, fourier.Ramp(s.h, float64(lag)))
+		o.across = append(o.across, fourier.Ramp(s.w, float64(lag))[:fourier.Columns(s.w)])
+	}
+	o.pedestal = stat.Mean(t.turned(0, nil).Data, nil) * math.Sqrt(float64(s.h*s.w)) * s.gain[0]
+	// Of a vector that lies wholly in dropped frequencies, whitening leaves only rounding error.
+	noise := make([]float64, o.components)
+	for k := range noise {
+		noise[k] = 1e-13 * floats.Norm(t.basis[k].Data, 2) * slices.Max(s.gain)
+	}
+	o.planes = make([]plane, storedAngles(o.rotations))
+	err := parallel.For(ctx, len(o.planes), func(_, angle int) error {
+		turn := newTurn(s.h, s.w, degrees(angle, o.rotations))
+		p := plane{template: s.embed(turn.apply(t.template))}
+		for k := range noise {
+			v := s.embed(turn.apply(t.basis[k]))
+			signature.Orthonormalise(v, p.basis, noise[k])
+			p.basis = append(p.basis, v)
+		}
+		p.template[0] -= o.pedestal
+		p.along = signature.Reject(p.template, p.basis)
+		o.planes[angle] = p
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	o.bank, err = newBank(ctx, o)
+	return o, err
+}
+
+// lags returns the number of shifts on each axis.
+func (o *orbit) lags() int { return 2*o.shift + 1 }
+
+func (o *orbit) pose(at site) Pose {
+	return Pose{Degrees: degrees(at.angle, o.rotations), DY: at.row - o.shift, DX: at.column - o.shift}
+}
+
+// plane returns the stored plane of an angle, and whether the angle is a half turn from it.
+func (o *orbit) plane(angle int) (p *plane, halfTurned bool) {
+	return &o.planes[angle%len(o.planes)], angle >= len(o.planes)
+}
+
+// difference sets y to x, with the pose undone, less contrast times the template of that pose's plane.
+func (o *orbit) difference(y, x field, at site, contrast float64) *plane {
+	p, halfTurned := o.plane(at.angle)
+	sign, n := 1.0, 2*o.space.h
+	if halfTurned {
+		sign = -1
+	}
+	for kx, across := range o.across[at.column] {
+		x, y, t := x[kx*n:][:n], y[kx*n:][:n], p.template[kx*n:][:n]
+		for ky, down := range o.down[at.row] {
+			v := complex(x[2*ky], x[2*ky+1]) * (down * across)
+			y[2*ky], y[2*ky+1] = real(v)-contrast*t[2*ky], sign*imag(v)-contrast*t[2*ky+1]
+		}
+	}
+	y[0] -= contrast * o.pedestal
+	return p
+}
+
+// distance returns the squared distance from x to one pose of the target, at contrast times its own, with the
+// signature fitted. It overwrites scratch.
+func (o *orbit) distance(scratch, x field, at site, contrast float64) float64 {
+	p := o.difference(scratch, x, at, contrast)
+	d := energy(scratch)
+	for _, q := range p.basis {
+		along := floats.Dot(scratch, q)
+		d -= along * along
+	}
+	return d
+}
+
+// fit is what remains of a field when the target is fitted to it at one pose.
+type fit struct {
+	at       site
+	residual field     // with the pose undone
+	squared  []float64 // the squared distance when only the first k components are fitted, for k from 0 up
+}
+
+// fit is slower than distance, but loses no digits when the basis explains nearly everything.
+func (o *orbit) fit(x field, at site) fit {
+	f := fit{at: at, residual: o.space.newField(), squared: make([]float64, o.components+1)}
+	p := o.difference(f.residual, x, at, 1)
+	along := signature.Reject(f.residual, p.basis)
+	if energy(f.residual) < 1e-24*energy(x) { // Only rounding is left: x is on the orbit.
+		clear(f.residual)
+	}
+	f.squared[o.components] = energy(f.residual)
+	for k, a := range slices.Backward(along) {
+		f.squared[k] = f.squared[k+1] + (a-p.along[k])*(a-p.along[k])
+	}
+	return f
+}
+
+// distance returns the squared distance with every component fitted.
+func (f fit) distance() float64 { return f.squared[len(f.squared)-1] }

@@ -1,0 +1,145 @@
+package glrt
+
+import (
+	"math"
+
+	"clutterlab/compute/kernel"
+)
+
+// asGiven is the contrast of targets that are not scaled.
+var asGiven = [2]float64{1, 1}
+
+// bench is the working space of one goroutine.
+type bench struct {
+	*Detector
+	correlator
+	searches   [2]*search
+	sum, spare field
+	noise      field
+	white      []float64
+}
+
+func (d *Detector) newBench() *bench {
+	b := &bench{Detector: d, correlator: newCorrelator(d.space, max(d.orbits[0].lags(), d.orbits[1].lags()))}
+	b.sum, b.spare, b.noise, b.white = d.space.newField(), d.space.newField(), d.space.newField(), d.space.newField()
+	for h, o := range d.orbits {
+		b.searches[h] = newSearch(o)
+	}
+	return b
+}
+
+// search scores every pose of an orbit in float32. A score is the energy of a field, less the pedestal, minus its
+// squared distance to the pose.
+type search struct {
+	*orbit
+	products kernel.Matrix
+	nothing  kernel.Matrix // products of zero
+	scores   kernel.Matrix // a row for each shift; the stored angles, then from halfway the opposite ones
+	peaks    []float32     // the best of each column of scores
+	bias     []float32
+}
+
+func newSearch(o *orbit) *search {
+	width, products := kernel.Pad(len(o.planes)), o.newProducts()
+	return &search{
+		orbit:    o,
+		products: products,
+		nothing:  kernel.Strided(kernel.Floats(products.Cols+kernel.Lanes), products.Rows, products.Cols, 0),
+		scores:   kernel.Dense(kernel.Floats(products.Rows*2*width), products.Rows, 2*width),
+		peaks:    kernel.Floats(2 * width),
+		bias:     kernel.Floats(width),
+	}
+}
+
+// rank scores the field whose products are s.products plus more, against the target at contrast times its own.
+func (s *search) rank(more kernel.Matrix, contrast float64) {
+	for angle, bias := range s.bank.bias {
+		s.bias[angle] = float32(contrast*contrast) * bias
+	}
+	kernel.Match{Count: len(s.planes), Squares: s.components, Gain: float32(2 * contrast), Bias: s.bias}.Score(s.scores, s.peaks, s.products, more)
+}
+
+// column returns the column of scores and peaks that holds an angle.
+func (s *search) column(angle int) int {
+	if angle < len(s.planes) {
+		return angle
+	}
+	return angle - len(s.planes) + s.scores.Cols/2
+}
+
+func (s *search) score(at site) float32 {
+	return s.scores.At(at.row*s.lags()+at.column, s.column(at.angle))
+}
+
+// best returns the first pose of the highest score.
+func (s *search) best() site {
+	best, peak := 0, s.peaks[0]
+	for angle := range s.rotations {
+		if p := s.peaks[s.column(angle)]; p > peak {
+			best, peak = angle, p
+		}
+	}
+	return s.bestShift(best)
+}
+
+// bestShift returns the first pose of the highest score at one angle.
+func (s *search) bestShift(angle int) site {
+	column, shift := s.column(angle), 0
+	for shift < s.scores.Rows-1 && s.scores.Data[shift*s.scores.Cols+column] < s.peaks[column] {
+		shift++
+	}
+	return site{angle, shift / s.lags(), shift % s.lags()}
+}
+
+// sites yields every pose, by angle, dy and dx.
+func (o *orbit) sites(yield func(site) bool) {
+	for angle := range o.rotations {
+		for row := range o.lags() {
+			for column := range o.lags() {
+				if !yield(site{angle, row, column}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// single reports whether the orbit has one pose, and so needs no search.
+func (o *orbit) single() bool { return o.rotations == 1 && o.shift == 0 }
+
+// project sets the products of orbit h to those of x, less so many pedestals.
+func (b *bench) project(h int, x field, pedestals float64) *search {
+	s := b.searches[h]
+	if !s.single() {
+		b.correlate(s.products, s.orbit, x, pedestals*s.pedestal)
+	}
+	return s
+}
+
+// statistic returns Λ of x (eq. 35) at a clutter level of 1, with each target at so many times its contrast.
+func (b *bench) statistic(x field, contrast [2]float64) float64 {
+	var more [2]kernel.Matrix
+	for h := range more {
+		more[h] = b.project(h, x, contrast[h]).nothing
+	}
+	return b.decide(x, more, contrast)
+}
+
+// decide is statistic, given that the products of x are those on the bench plus more.
+// Float32 only chooses the poses. Their distances are float64.
+func (b *bench) decide(x field, more [2]kernel.Matrix, contrast [2]float64) float64 {
+	var distances [2]float64
+	for h, s := range b.searches {
+		var at site
+		if !s.single() {
+			s.rank(more[h], contrast[h])
+			at = s.best()
+		}
+		distances[h] = s.distance(b.spare, x, at, contrast[h])
+	}
+	// Orbits that coincide must tie, or their rounding errors would pass for a detector.
+	if lambda := distances[0] - distances[1]; math.Abs(lambda) > 1e-11*distances[0] {
+		return lambda
+	}
+	return 0
+}
