@@ -18,8 +18,9 @@ func normals(random *rand.Rand, n int) []float32 {
 	return values
 }
 
-func randomMap(random *rand.Rand, n, h, w, depth int) conv.Map {
-	return conv.Map{Window: conv.Window{H: h, W: w}, N: n, Depth: depth, Data: normals(random, n*h*w*depth)}
+// randomMap returns two images.
+func randomMap(random *rand.Rand, h, w, depth int) conv.Map {
+	return conv.Map{Window: conv.Window{H: h, W: w}, N: 2, Depth: depth, Data: normals(random, 2*h*w*depth)}
 }
 
 // problem is a correlation with its results by the definition, in float64.
@@ -36,8 +37,8 @@ func newProblem(random *rand.Rand, s conv.Shape, h, w int) *problem {
 	}
 	spanH, spanW := s.Span()
 	p := &problem{filter: conv.New(s, depth, false)}
-	p.dOut = randomMap(random, 2, h, w, kernel.Pad(s.Out))
-	p.in = randomMap(random, 2, (h-1)*s.Stride+spanH-2*s.Pad, w*s.Stride-1+spanW-2*s.Pad, depth)
+	p.dOut = randomMap(random, h, w, kernel.Pad(s.Out))
+	p.in = randomMap(random, (h-1)*s.Stride+spanH-2*s.Pad, w*s.Stride-1+spanW-2*s.Pad, depth)
 	weights := normals(random, s.Out*s.In*s.Height*s.Width)
 	p.filter.Load(weights, depth > 1)
 	copy(p.filter.Finish.Shift, normals(random, s.Out))
@@ -95,13 +96,13 @@ func TestEveryAlgorithmMatchesTheDefinition(t *testing.T) {
 			for _, set := range kernel.Sets() {
 				t.Run(fmt.Sprint(shape, size, set), func(t *testing.T) {
 					defer kernel.Use(set)()
-					out := randomMap(random, 2, size[0], size[1], p.dOut.Depth)
+					out := randomMap(random, size[0], size[1], p.dOut.Depth)
 					p.filter.Forward(out, p.in, &scratch)
 					expectClose(t, "response", out.Data, p.out)
 
 					var dIn conv.Map
 					if p.in.Depth > 1 {
-						dIn = randomMap(random, 2, p.in.H, p.in.W, p.in.Depth)
+						dIn = randomMap(random, p.in.H, p.in.W, p.in.Depth)
 					}
 					gradient, dWeights := p.filter.NewGradient(), make([]float32, len(p.dWeights))
 					p.filter.Backward(dIn, gradient, p.dOut, p.in, &scratch)

@@ -10,16 +10,12 @@ func (direct) load() {}
 
 func (d direct) forward(out, in Map, s *Scratch) {
 	for n := range out.N {
-		image := padded(in.Image(n), d.Needs(out.Window), &s.buffers[0])
-		for y := out.Top; y < out.Top+out.H; y++ {
-			row := kernel.Dense(out.From(n, y, out.Left)[:out.W*out.Depth], out.W, out.Depth)
-			multiply := kernel.Mul
-			for tap := 0; tap < d.Height*d.Width; tap += d.run() {
-				multiply(row, d.seen(image, out, y, tap, d.run()), d.matrix(d.taps, tap))
-				multiply = kernel.MulAdd
-			}
-			d.Finish.Apply(row.Data, row.Data)
-		}
+		result := out.Image(n)
+		clear(result.Data)
+		d.overRuns(padded(in.Image(n), d.Needs(out.Window), &s.buffers[0]), result, d.run(), func(tap int, seen, row kernel.Matrix) {
+			kernel.MulAdd(row, seen, d.matrix(d.taps, tap))
+		})
+		d.Finish.Apply(result.Data, result.Data)
 	}
 }
 
@@ -27,23 +23,18 @@ func (d direct) backward(dIn Map, dTaps []float32, dOut, in Map, s *Scratch) {
 	clear(dTaps)
 	window := d.Needs(dOut.Window)
 	for n := range dOut.N {
-		row := func(y int) kernel.Matrix { return kernel.Dense(dOut.From(n, y, dOut.Left), dOut.W, dOut.Depth) }
 		if dTaps != nil {
-			image := padded(in.Image(n), window, &s.buffers[0])
-			for y := dOut.Top; y < dOut.Top+dOut.H; y++ {
-				for tap := 0; tap < d.Height*d.Width; tap += d.run() {
-					kernel.MulAdd(d.matrix(dTaps, tap), d.seen(image, dOut, y, tap, d.run()).T(), row(y))
-				}
-			}
+			d.overRuns(padded(in.Image(n), window, &s.buffers[0]), dOut.Image(n), d.run(), func(tap int, seen, row kernel.Matrix) {
+				kernel.MulAdd(d.matrix(dTaps, tap), seen.T(), row)
+			})
 		}
 		if dIn.Data != nil {
 			image := padded(dIn.Image(n), window, &s.buffers[0])
-			for y := dOut.Top; y < dOut.Top+dOut.H; y++ {
-				for tap := range d.Height * d.Width { // One at a time, since the rows of a result may not overlap.
-					flipped := kernel.Dense(d.flipped[tap*d.Out*d.depth:], d.Out, d.depth)
-					kernel.MulAdd(d.seen(image, dOut, y, tap, 1), row(y).Slice(0, 0, dOut.W, d.Out), flipped)
-				}
-			}
+			// One tap at a time, since the rows of a result may not overlap.
+			d.overRuns(image, dOut.Image(n), 1, func(tap int, seen, row kernel.Matrix) {
+				row.Cols = d.Out
+				kernel.MulAdd(seen, row, kernel.Dense(d.flipped[tap*d.Out*d.depth:], d.Out, d.depth))
+			})
 			if image.Window != dIn.Window {
 				dIn.Image(n).CopyFrom(image)
 			}
@@ -59,11 +50,19 @@ func (d direct) run() int {
 	return 1
 }
 
-// seen returns what row y of out sees of an image through count taps: a row for each output.
-func (d direct) seen(image, out Map, y, tap, count int) kernel.Matrix {
-	top := y*d.Stride - d.Pad + tap/d.Width*d.Dilation
-	left := out.Left*d.Stride - d.Pad + tap%d.Width*d.Dilation
-	return kernel.Strided(image.From(0, top, left), out.W, count*d.depth, d.Stride*d.depth)
+// overRuns visits each row of out with what it sees of an image through each run of taps.
+// Both matrices have a row for each output.
+func (d direct) overRuns(image, out Map, run int, visit func(tap int, seen, row kernel.Matrix)) {
+	window := d.Needs(out.Window)
+	for y := range out.H {
+		row := kernel.Dense(out.From(0, out.Top+y, out.Left), out.W, out.Depth)
+		for i := range d.Height {
+			pixels := image.From(0, window.Top+y*d.Stride+i*d.Dilation, window.Left)
+			for j := 0; j < d.Width; j += run {
+				visit(i*d.Width+j, kernel.Strided(pixels[j*d.Dilation*d.depth:], out.W, run*d.depth, d.Stride*d.depth), row)
+			}
+		}
+	}
 }
 
 // matrix returns a run of taps, or of their gradients, with a column for each filter.

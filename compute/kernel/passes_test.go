@@ -41,7 +41,7 @@ func TestRampMatchesItsDefinition(t *testing.T) {
 			dst.expect(t, 1e-5, applied)
 			r.Back(dst.Data, g, x, u.Data, v.Data)
 			dst.expect(t, 1e-5, back)
-			kernel.Add(dst.Data, x)
+			kernel.Add(dst.Data, dst.Data, x)
 			dst.expect(t, 1e-5, tabulate(1, n, func(_, i int) float64 { return back[i] + float64(x[i]) }))
 			r.Sums(u.Data, v.Data, g, x, centre)
 			u.expect(t, 1e-5, sums)

@@ -94,5 +94,5 @@ func (r *Ramp) run(kernel rampKernel, dst, g, x, u, v []float32, dstPixels int) 
 
 var identity = NewRamp(Lanes, false)
 
-// Add adds src to dst. Their length is a multiple of Lanes.
-func Add(dst, src []float32) { identity.Back(dst, dst, src, identity.Scale, identity.Shift) }
+// Add sets dst, which may be a or b, to a + b. The length of b is a multiple of Lanes, and the others are no shorter.
+func Add(dst, a, b []float32) { identity.Back(dst, a, b, identity.Scale, identity.Shift) }

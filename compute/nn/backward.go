@@ -65,7 +65,7 @@ func (t *Trainer) back(i int, sh *shard, w *worker) {
 	g, in := sh.gradient, sh.values[s.from]
 	for k, later := range t.stages {
 		if later.Kind == Add && later.from-later.Back == s.to {
-			kernel.Add(g.Data, sh.shares[k].branch.Floats(g.Len()))
+			kernel.Add(g.Data, g.Data, sh.shares[k].branch.Floats(g.Len()))
 		}
 	}
 	switch s.Kind {
@@ -105,7 +105,7 @@ func (w *worker) backThroughRamp(s *learner, sh *shard) {
 func (t *Trainer) sumShares(i int) {
 	s, total := t.stages[i], t.shards[0].shares[i].weights
 	for _, sh := range t.shards[1:] {
-		kernel.Add(total, sh.shares[i].weights)
+		kernel.Add(total, total, sh.shares[i].weights)
 	}
 	s.filter.Unpack(s.weight.gradient, total)
 	if s.bias != nil {

@@ -13,9 +13,11 @@ var (
 	}
 	dilated = []nn.Layer{
 		{Kind: nn.Conv, Filters: 16, Height: 5, Width: 5, Stride: 2, Pad: 2}, norm, relu, conv3(48, 2, 1, 1), norm, relu,
-		conv3(48, 1, 1, 1), norm, relu, conv3(48, 1, 1, 1), norm, relu, conv3(48, 1, 2, 2), norm, relu,
-		conv3(48, 1, 4, 4), norm, relu, conv3(48, 1, 2, 2), norm, relu, conv3(48, 1, 1, 1), norm, relu, last,
+		conv3(48, 1, 1, 1), norm, relu, conv3(48, 1, 1, 1), norm, relu, skip,
+		conv3(48, 1, 2, 2), norm, relu, conv3(48, 1, 1, 1), norm, relu, skip,
+		conv3(48, 1, 2, 2), norm, relu, conv3(48, 1, 1, 1), norm, relu, skip, last,
 	}
+	skip = nn.Layer{Kind: nn.Add, Back: 6}
 )
 
 func benchmarkStep(b *testing.B, layers []nn.Layer, in nn.Stack) {
@@ -36,5 +38,5 @@ func benchmarkRun(b *testing.B, layers []nn.Layer, in nn.Stack) {
 func BenchmarkTrainStep(b *testing.B)        { benchmarkStep(b, paper, noise(100, 40, 80)) }
 func BenchmarkFrame(b *testing.B)            { benchmarkRun(b, paper, noise(1, 512, 640)) }
 func BenchmarkChips(b *testing.B)            { benchmarkRun(b, paper, noise(1000, 40, 80)) }
-func BenchmarkDilatedTrainStep(b *testing.B) { benchmarkStep(b, dilated, noise(16, 128, 128)) }
+func BenchmarkDilatedTrainStep(b *testing.B) { benchmarkStep(b, dilated, noise(16, 96, 96)) }
 func BenchmarkDilatedFrame(b *testing.B)     { benchmarkRun(b, dilated, noise(1, 512, 640)) }

@@ -112,7 +112,11 @@ func (s *stage) forward(values []conv.Map, scratch *conv.Scratch) {
 			out.Data[i] = v * v
 		}
 	case Add:
-		out.CopyFrom(values[s.from-s.Back])
-		kernel.Add(out.Data, in.Data)
+		for n := range out.N {
+			for y := out.Top; y < out.Top+out.H; y++ {
+				row := func(m conv.Map) []float32 { return m.From(n, y, out.Left)[:out.W*out.Depth] }
+				kernel.Add(row(out), row(in), row(values[s.from-s.Back]))
+			}
+		}
 	}
 }

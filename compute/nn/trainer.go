@@ -8,10 +8,6 @@ import (
 	"clutterlab/compute/parallel"
 )
 
-// maxShards is how many parts a batch is cut into. It does not follow the number of cores, so that every sum is
-// taken in one order.
-const maxShards = 16
-
 // Trainer changes a network in steps of Forward, Backward and Step. It is not safe for concurrent use.
 // The network's arrays and the trainer's may be read or written between steps.
 type Trainer struct {
@@ -155,9 +151,20 @@ func (t *Trainer) Step(rate float64) {
 	parallel.Each(len(t.parameters), func(_, i int) { t.optimiser.update(t.parameters[i], rate, float64(t.steps[0])) })
 }
 
+// shardCount returns how many parts a batch is cut into. It does not follow the number of cores, so that every sum is
+// taken in one order. Each shard costs a gradient of its own, so past the first few they hold several images.
+func shardCount(images int) int {
+	const fewest, most, imagesEach = 8, 64, 4
+	count := fewest
+	for count < most && 2*count*imagesEach <= images {
+		count *= 2
+	}
+	return min(count, images)
+}
+
 // divide shares a batch among the shards.
 func (t *Trainer) divide(batch Stack) {
-	count := min(batch.N, maxShards)
+	count := shardCount(batch.N)
 	for len(t.shards) < count {
 		t.shards = append(t.shards, t.newShard())
 	}
