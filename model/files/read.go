@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,3 +46,6 @@ func Text(r io.Reader, size int64) (string, error) {
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return string(data), err
 }
+
+// Stat lets readers learn what a path is without opening it, which for a named pipe would wait for a writer.
+func (disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }

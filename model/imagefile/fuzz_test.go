@@ -35,13 +35,29 @@ func fuzzFormat(f *testing.F, extensions ...string) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		name := "a" + extensions[0]
-		fsys := oneFile(name, data)
-		if h, w, _, _ := Header(fsys, name); h*w > 1<<20 {
-			t.Skip("a large image only slows the search")
-		}
-		checkRead(t, fsys, name)
+		checkSmall(t, "a"+extensions[0], data)
 	})
+}
+
+// checkSmall passes over large images, which only slow the search.
+func checkSmall(t *testing.T, name string, data []byte) {
+	t.Helper()
+	fsys := oneFile(name, data)
+	if h, w, _, _ := Header(fsys, name); h*w <= 1<<20 {
+		checkRead(t, fsys, name)
+	}
+}
+
+func TestEverySpoiledByte(t *testing.T) {
+	for name, file := range goodFiles {
+		for i, b := range file.data {
+			for _, spoiled := range []byte{0, b + 1, b - 1, 0xff} {
+				data := slices.Clone(file.data)
+				data[i] = spoiled
+				checkSmall(t, name, data)
+			}
+		}
+	}
 }
 
 func FuzzTIFF(f *testing.F)  { fuzzFormat(f, ".tif") }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -111,6 +112,19 @@ func TestInspectPrints(t *testing.T) {
 		if out, err := runInspect(t, inspectFiles, path); err != nil || !strings.Contains(out, want) || strings.Contains(out, "\x1b") {
 			t.Errorf("%s: got %v and\n%s\nwant %s", path, err, out, want)
 		}
+	}
+}
+
+func TestInspectShowsNarrowDataDespiteADeadPixel(t *testing.T) {
+	text := "P2 32 32 65535 0"
+	for i := 1; i < 32*32; i++ {
+		text += " " + strconv.Itoa(6743+i*334/1023)
+	}
+	out, err := runInspect(t, fstest.MapFS{"a.pgm": {Data: []byte(text)}}, "a.pgm")
+	drawing, facts, _ := strings.Cut(out, "Picture")
+	shades := slices.Compact(slices.Sorted(strings.SplitSeq(strings.ReplaceAll(drawing, "\n", ""), "")))
+	if err != nil || len(shades) < 5 || !strings.Contains(facts, "0 to 7077") {
+		t.Errorf("got %v and\n%s", err, out)
 	}
 }
 
