@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"hash/crc32"
 
 	"clutterlab/compute/grid"
 )
@@ -30,6 +31,8 @@ func (c Chips) Render(i int) grid.Grid {
 	aim := 0.0
 	if c.Vehicle != nil {
 		aim = c.Vehicle.height / 2
+		// Chips of two vehicles, and of clutter alone, are independent samples even from one seed.
+		c.Seed ^= uint64(crc32.ChecksumIEEE([]byte(c.Vehicle.Name))) << 32
 	}
 	land := stream(c.Seed, i, forLand)
 	w := newWorld(c.chipCamera(aim), land)

@@ -14,7 +14,7 @@ const (
 	minSide, maxChipSide, maxFrameSide = 8, 512, 2048
 	maxTargets                         = 100
 	minRange                           = 200
-	maxFrameSpan                       = 600 // Metres across a square frame: memory goes as the trees in view.
+	maxFrameSpan                       = 400 // Metres across a square frame: memory goes as the trees in view.
 )
 
 func (v View) checkView(maxSide float64) error {

@@ -53,6 +53,9 @@ func (b *beam) project(p vec) (x, y float64) {
 	return (p.X - p.Z*b.lean.X - b.x0) / b.dx, (p.Y - p.Z*b.lean.Y - b.y0) / b.dy
 }
 
+// steepness returns the sine of a camera's elevation.
+func (b *beam) steepness() float64 { return b.dx / -b.dy }
+
 // upright returns how far up a camera's picture a point lies, in metres.
 func (b *beam) upright(p vec) float64 { return (p.Z*b.lean.Y - p.Y) * b.dx / b.dy }
 
@@ -143,17 +146,20 @@ func (b *beam) tracePolyhedron(hits []hit, s *solid, index int32, within window)
 func (b *beam) traceLeaves(hits []hit, s *solid, index int32, within window) {
 	const twig = 0.035 // Metres a texel.
 	leaves, length2, radius2 := texture(), r3.Norm2(b.lean), s.radius*s.radius
-	step, start := b.dx/twig, 61*float64(index)
+	step, start, summit := b.dx/twig, 61*float64(index), float32(s.centre.Z+s.radius)
 	for row := within.top; row < within.bottom; row++ {
 		line := leaves.row(int(start + float64(row)*step))
 		for column := within.left; column < within.right; column++ {
+			best := &hits[row*b.w+column]
+			if best.height > summit {
+				continue
+			}
 			offset := r3.Sub(b.point(row, column, 0), s.centre)
 			nearest := -r3.Dot(offset, b.lean) / length2
 			depth2 := radius2 - r3.Norm2(offset) + nearest*nearest*length2
 			if depth2 <= 0 || depth2 < radius2*(0.4+0.35*float64(line[uint8(int(start+float64(column)*step))])) {
 				continue
 			}
-			best := &hits[row*b.w+column]
 			if top := float32(nearest + math.Sqrt(depth2/length2)); top > best.height {
 				*best = hit{top, index}
 			}

@@ -48,14 +48,14 @@ func (t *tree) grow(from, direction vec, length float64, forks int) {
 
 // plant adds trees that hide about the share cover of the picture, thicker in some places than in others.
 func (w *world) plant(random *rand.Rand, cover float64) {
-	const (
-		crown, tallest = 5, 8 // Metres: how far a tree outside the picture can reach into it.
-		silhouette     = 15   // Square metres that one tree hides.
-	)
+	const crown, tallest = 5, 8 // Metres: how far a tree outside the picture can reach into it.
+	// A crown is wider than it is tall: these square metres are what one hides, from the side and from above.
+	silhouette := 15 + 8*ramp((w.camera.steepness()-0.25)/0.75)
+	patchiness := 0.5 * (1 - ramp((cover-0.3)/0.45)) // A thick wood has no room for glades.
 	woods, level := newPattern(random, 4), between(random, -0.24, 0.06)
 	// Places are offered at twice the density, and kept by a chance whose mean is a half.
 	for _, place := range w.places(random, -2*math.Log1p(-cover)/silhouette, crown, tallest) {
-		if random.Float64() > ramp(0.5+0.5*woods.at(place.X, place.Y)) {
+		if random.Float64() > ramp(0.5+patchiness*woods.at(place.X, place.Y)) {
 			continue
 		}
 		w.build(place, 0.6, func() {
@@ -78,7 +78,7 @@ func (w *world) places(random *rand.Rand, density, reach, height float64) []vec 
 	c := &w.camera
 	left, right := c.x0-reach, c.x0+c.dx*float64(c.w)+reach
 	near, far := c.y0+c.dy*float64(c.h)-reach+height*c.lean.Y, c.y0+reach
-	places := make([]vec, count(random, density*(right-left)*(far-near)*c.dx/-c.dy))
+	places := make([]vec, count(random, density*(right-left)*(far-near)*c.steepness()))
 	for i := range places {
 		places[i] = at(between(random, left, right), between(random, near, far), 0)
 	}

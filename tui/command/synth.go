@@ -75,7 +75,7 @@ func (s *synthChips) Run(c *console.Console) (err error) {
 	err = synth.WriteChips(c.Context, s.Out, chips, s.Count, func(done int) { progress.Report("Rendering", done, s.Count, "") })
 	progress.Clear()
 	if err == nil {
-		c.Printf("Wrote %d chips of %dx%d to %s.\n", s.Count, chips.Width, chips.Height, files.Printable(s.Out))
+		c.Printf("Wrote %s, a stack of shape [%d, %d, %d].\n", files.Printable(s.Out), s.Count, chips.Height, chips.Width)
 	}
 	return err
 }
@@ -118,7 +118,7 @@ func (s *synthFrames) Run(c *console.Console) (err error) {
 	if err != nil {
 		return err
 	}
-	c.Printf("Wrote %d frames with %d vehicles to %s.\n", s.Count, vehicles, files.Printable(s.Out))
+	c.Printf("Wrote %s (frames: %d, vehicles: %d).\n", files.Printable(s.Out), s.Count, vehicles)
 	if vehicles > 0 && !s.ByKind {
 		c.Printf("Train on them with --class %s --reference-range %d.\n", synth.Class, scene.ReferenceRange)
 	}
