@@ -25,7 +25,7 @@ const Class = "vehicle"
 
 const (
 	maxCount       = 1_000_000
-	maxStackPixels = 250_000_000 // A stack is held in memory, at 12 bytes a pixel.
+	maxStackPixels = 250_000_000 // A stack is held in memory, at about 20 bytes a pixel.
 
 	// A frame's brightness is stored as 16-bit counts.
 	countsAtGrass, countsPerUnit = 20000, 12000

@@ -96,7 +96,7 @@ func TestTextStaysTextInSVG(t *testing.T) {
 }
 
 func TestTheFontHasOurSymbols(t *testing.T) {
-	if got, want := spellable("βγμΛλσ²°±×−…≥→中"), "βγμΛλσ²°±×−…≥→?"; got != want {
+	if got, want := spellable("ЖéβγμΛλσ²°±×−…≥→中"), "ЖéβγμΛλσ²°±×−…≥→?"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
