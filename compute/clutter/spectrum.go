@@ -90,7 +90,9 @@ func (s Spectrum) Draw(seed uint64) grid.Grid {
 }
 
 // Colour undoes Whiten, but for what that leaves out, given the DFT of the whitened image.
-func (s Spectrum) Colour(white fourier.Half) grid.Grid { return white.Filtered(s.kept().Map(math.Sqrt)) }
+func (s Spectrum) Colour(white fourier.Half) grid.Grid {
+	return white.Filtered(s.kept().Map(math.Sqrt))
+}
 
 // Whiten returns the image whose Euclidean norm is the H_K norm of g (eq. 9). Frequencies whose eigenvalue is
 // zero or infinite are left out.
