@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"clutterlab/model/files"
+	"clutterlab/tui/command/tcr"
 	"clutterlab/tui/console"
 )
 
@@ -21,6 +22,7 @@ type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
+	TCR   tcr.Command  `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
 }
 
 const (
