@@ -12,6 +12,8 @@ type Command struct {
 	Train  trainCommand  `cmd:"" help:"Train a detector on a folder of labelled frames."`
 	Detect detectCommand `cmd:"" help:"Find targets in frames, and write them as CSV."`
 	Eval   evalCommand   `cmd:"" help:"Measure Pd against false alarms on labelled frames."`
+	Run    runCommand    `cmd:"" help:"Apply the bare network to a stack of images."`
+	Export exportCommand `cmd:"" help:"Write the bare network as ONNX."`
 }
 
 // Help explains what a model is.
