@@ -3,12 +3,20 @@ package figure
 
 import "clutterlab/compute/grid"
 
-// Figure is a set of curves, or a heat map, on two axes.
+// Figure is a set of curves or a heat map on two axes, or else a sheet of pictures.
 type Figure struct {
 	Title  string
 	X, Y   Axis
 	Series []Series
 	Heat   *Heat
+	Tiles  []Tile
+}
+
+// Tile is a captioned picture, black at Low and white at High.
+type Tile struct {
+	Caption   string
+	Image     grid.Grid
+	Low, High float64
 }
 
 // Axis is one direction of a figure. If Min equals Max, the axis fits the data.

@@ -42,6 +42,10 @@ func holds(r vg.Rectangle, p vg.Point) bool {
 // drawFigure lays out the page from its edges inwards, and draws it.
 func drawFigure(s surface, f figure.Figure) {
 	fill(s, color.White, vg.Rectangle{Max: pt(pageWidth, pageHeight)}.Path())
+	if f.Tiles != nil {
+		drawTiles(s, f.Tiles)
+		return
+	}
 	fr := frame{Rectangle: vg.Rectangle{Min: pt(margin, margin), Max: pt(pageWidth-2*margin, pageHeight-margin)}}
 	fr.x, fr.y = f.Spans()
 	if f.Heat == nil {

@@ -15,6 +15,9 @@ import (
 // encodeCSV writes a row for each point, with the name of its series, and then for each cell of a heat map.
 // It leaves out the columns that no row uses.
 func encodeCSV(f figure.Figure, out *bytes.Buffer) error {
+	if f.Tiles != nil {
+		return csv.NewWriter(out).WriteAll(pixelRows(f.Tiles))
+	}
 	x, y := files.Cell(cmp.Or(f.X.Label, "x")), files.Cell(cmp.Or(f.Y.Label, "y"))
 	heat := cmp.Or(f.Heat, &figure.Heat{})
 	rows := [][]string{{"series", x, y, x + " low", x + " high", y + " low", y + " high", files.Cell(cmp.Or(heat.Label, "value"))}}
@@ -38,6 +41,16 @@ func encodeCSV(f figure.Figure, out *bytes.Buffer) error {
 		}
 	}
 	return csv.NewWriter(out).WriteAll(rows)
+}
+
+func pixelRows(tiles []figure.Tile) [][]string {
+	rows := [][]string{{"picture", "row", "column", "value"}}
+	for _, tile := range tiles {
+		for i, v := range tile.Image.Data {
+			rows = append(rows, []string{files.Cell(tile.Caption), strconv.Itoa(i / tile.Image.W), strconv.Itoa(i % tile.Image.W), number(v)})
+		}
+	}
+	return rows
 }
 
 func ends(interval [2]float64) []string {

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"clutterlab/compute/glrt"
+	"clutterlab/compute/roc"
+	"clutterlab/model/number"
+)
+
+// RateText returns a measured rate. One that was never seen, or always, is given as a bound.
+func RateText(r roc.Rate) string {
+	switch r.P {
+	case 0:
+		return "<" + number.Probability(r.Hi)
+	case 1:
+		return ">" + number.Probability(math.Floor(r.Lo*1e4)/1e4)
+	default:
+		return number.Probability(r.P)
+	}
+}
+
+// IntervalText returns the interval of a rate.
+func IntervalText(r roc.Rate) string {
+	return number.Probability(r.Lo) + "–" + number.Probability(r.Hi)
+}
+
+// PoseText returns a pose as its angle and its shift down and right.
+func PoseText(p glrt.Pose) string {
+	return fmt.Sprintf("%s° (%+d, %+d)", number.Exact(number.Round(p.Degrees, 4)), p.DY, p.DX)
+}

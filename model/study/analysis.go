@@ -1,0 +1,159 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"clutterlab/compute/clutter"
+	"clutterlab/compute/glrt"
+	"clutterlab/model/scenario"
+)
+
+// Analysis is what the formula says of a scenario, and the way to everything else about it. It never changes.
+type Analysis struct {
+	glrt.Prediction
+	Chip    scenario.Size
+	Targets [2]*Target
+	Clutter glrt.Clutter
+	Assumed clutter.Spectrum
+
+	lab        *Lab
+	scenario   scenario.Scenario
+	detector   *glrt.Detector
+	separation *glrt.Separation
+	truth      glrt.Truth
+}
+
+type (
+	detectorKey struct {
+		targets                      [2]*Target
+		components, rotations, shift int
+		norm                         *shape
+		cropped                      bool
+	}
+	separationKey struct {
+		detector *glrt.Detector
+		pose     scenario.TruePose
+	}
+	analysisKey struct {
+		separation *glrt.Separation
+		actual     *shape
+		question   scenario.Scenario
+	}
+)
+
+// Analyse returns the analysis of a scenario. Errors name the setting or file at fault.
+func (l *Lab) Analyse(ctx context.Context, s scenario.Scenario) (*Analysis, error) {
+	a := &Analysis{lab: l, scenario: s.Question(), truth: glrt.Truth{
+		Pose:   glrt.Pose{Degrees: s.Pose.True.Degrees, DY: s.Pose.True.DY, DX: s.Pose.True.DX},
+		Random: s.Pose.True.Random, Strength: s.Strength,
+	}}
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	if err := a.loadTargets(ctx); err != nil {
+		return nil, err
+	}
+	actual, norm, err := a.loadClutter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.search(ctx, norm, actual.real != nil || norm.real != nil); err != nil {
+		return nil, err
+	}
+	return memo(ctx, l.cache, analysisKey{a.separation, actual, a.scenario}, func() (*Analysis, int64, error) {
+		a.Clutter = glrt.Clutter{True: actual.Scaled(actual.level(s.True.Sigma)), Level: norm.level(s.Norm().Sigma), Real: actual.real}
+		a.lab = l.Watched(nil) // Others will share this analysis.
+		a.Assumed = norm.Scaled(a.Clutter.Level)
+		a.Prediction, err = a.separation.Predict(a.Clutter)
+		return a, bytesOf(a.Assumed.Grid, a.Clutter.True.Grid), about(normKey(s), err)
+	})
+}
+
+// Scenario returns what was analysed, without its threshold.
+func (a *Analysis) Scenario() scenario.Scenario { return a.scenario }
+
+func (a *Analysis) loadTargets(ctx context.Context) (err error) {
+	s, l := a.scenario, a.lab
+	var read [2]targetFiles
+	for i, h := range s.H {
+		if read[i], err = l.readTarget(ctx, i, h); err != nil {
+			return err
+		}
+	}
+	if a.Chip, err = chipSize(s.Chip, read); err != nil {
+		return err
+	}
+	if need := a.memory(); need > l.limits.Memory {
+		return fmt.Errorf("this scenario needs %s, past the limit of %s; lower pose.rotations, pose.shift, "+
+			"signature.components or the chip size (%d×%d)", gibibytes(need), gibibytes(l.limits.Memory), a.Chip.H, a.Chip.W)
+	}
+	for i := range s.H {
+		if a.Targets[i], err = l.target(ctx, s, i, read[i], a.Chip); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *Analysis) memory() int64 {
+	return glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components)
+}
+
+// normKey returns the table whose settings define the detector's norm.
+func normKey(s scenario.Scenario) string {
+	if s.Mismatched() {
+		return "clutter.assumed"
+	}
+	return "clutter.true"
+}
+
+func (a *Analysis) loadClutter(ctx context.Context) (actual, norm *shape, err error) {
+	s := a.scenario
+	on := stage{a.Chip, s.Scene}
+	if actual, err = a.lab.shape(ctx, s.True, on); err == nil {
+		err = about(cmp.Or(s.True.Path, s.True.Model), actual.CheckTrue())
+	}
+	if err != nil {
+		return nil, nil, about("clutter.true", err)
+	}
+	if norm, err = a.lab.shape(ctx, s.Norm(), on); err == nil && norm.real == nil {
+		err = about(cmp.Or(s.Norm().Path, s.Norm().Model), norm.CheckAssumed())
+	}
+	return actual, norm, about(normKey(s), err)
+}
+
+// search finds the nearest wrong poses. Of the clutter, it depends only on the shape of the detector's norm.
+func (a *Analysis) search(ctx context.Context, norm *shape, cropped bool) (err error) {
+	s := a.scenario
+	key := detectorKey{a.Targets, s.Components, s.Pose.Rotations, s.Pose.Shift, norm, cropped}
+	a.detector, err = memo(ctx, a.lab.cache, key, func() (*glrt.Detector, int64, error) {
+		detector, err := glrt.NewDetector(ctx, glrt.Design{
+			Targets: [2]glrt.Target{a.Targets[0].Target, a.Targets[1].Target}, Components: s.Components,
+			Rotations: s.Pose.Rotations, Shift: s.Pose.Shift, Shape: norm.Spectrum, Cropped: cropped,
+		})
+		return detector, a.memory(), err
+	})
+	if err != nil {
+		return err
+	}
+	a.separation, err = memo(ctx, a.lab.cache, separationKey{a.detector, s.Pose.True}, func() (*glrt.Separation, int64, error) {
+		separation, err := a.detector.Separate(ctx, a.truth)
+		// It keeps its detector alive, so it is counted as that too.
+		return separation, a.memory(), err
+	})
+	return err
+}
+
+// Explain returns why hypothesis h is as near to the other as it is.
+func (a *Analysis) Explain(ctx context.Context, h int) (*glrt.Explanation, error) {
+	type key struct {
+		*Analysis
+		h int
+	}
+	return memo(ctx, a.lab.cache, key{a, h}, func() (*glrt.Explanation, int64, error) {
+		e := a.separation.Explain(h, a.Clutter.Level)
+		return &e, 4 * bytesOf(e.Truth), nil
+	})
+}

@@ -1,0 +1,64 @@
+package study
+
+import (
+	"context"
+	"fmt"
+
+	"clutterlab/compute/grid"
+	"clutterlab/compute/parallel"
+	"clutterlab/compute/scene"
+	"clutterlab/model/scenario"
+)
+
+// The signatures of a built-in vehicle are this many states of heating.
+const heatingChips, heatingSeed = 48, 1
+
+// batch is a set of rendered chips. Each use has its own seed, so that nothing is judged on what it was fitted to.
+type batch struct {
+	count int
+	seed  uint64
+}
+
+var (
+	signatureChips = batch{1000, 2}
+	clutterChips   = batch{4000, 3}
+	observedChips  = [2]batch{{5000, 4}, {5000, 5}}
+)
+
+// stage is where built-in vehicles are rendered.
+type stage struct {
+	chip scenario.Size
+	scenario.Scene
+}
+
+func (s stage) view() scene.View {
+	return scene.View{Height: s.chip.H, Width: s.chip.W, Elevation: s.Elevation}
+}
+
+// builtinVehicle returns the vehicle that a template names, or nil if it is not a built-in.
+func builtinVehicle(template string) (*scene.Vehicle, error) {
+	if name, builtin := scenario.Builtin(template); builtin {
+		return scene.Find(name)
+	}
+	return nil, nil
+}
+
+// chips renders the target of a hypothesis among trees, less its background, for a path that names no file.
+func (s stage) chips(ctx context.Context, h scenario.Hypothesis, path string, b batch) ([]grid.Grid, error) {
+	vehicle, err := builtinVehicle(h.Template)
+	switch {
+	case err != nil:
+		return nil, err
+	case path != scenario.BuiltinScene:
+		return nil, fmt.Errorf("%q is neither a file nor %q", path, scenario.BuiltinScene)
+	case vehicle == nil && h.Template != scenario.None:
+		return nil, fmt.Errorf(`%q needs a built-in vehicle or "none" as the template`, path)
+	}
+	renderer := scene.Chips{View: s.view(), Vehicle: vehicle, Trees: s.Trees, Noise: scene.SensorNoise, Seed: b.seed}
+	const mostPixels = 1 << 24 // Large chips come in smaller numbers.
+	chips := make([]grid.Grid, min(b.count, max(mostPixels/(s.chip.H*s.chip.W), 2*scenario.MaxComponents)))
+	return chips, parallel.For(ctx, len(chips), func(_, i int) error {
+		chips[i] = onChip(renderer.Render(i), h.Background, s.chip)
+		return nil
+	})
+}
