@@ -7,48 +7,105 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 	"github.com/charmbracelet/x/term"
 
+	"clutterlab/compute/parallel"
 	"clutterlab/model/files"
+	"clutterlab/model/scenario"
+	"clutterlab/model/study"
 	"clutterlab/tui/command/tcr"
 	"clutterlab/tui/console"
 )
 
 type root struct {
-	Inspect inspectCommand   `cmd:"" help:"Show what is read from an image, a stack or a folder."`
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Workbench workbenchCommand `cmd:"" default:"withargs" help:"Open the workbench. This is the default."`
+
+	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
+
+	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
+
+	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`
+
 	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
-	TCR   tcr.Command  `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
+
+	TCR tcr.Command `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
 }
+
+const description = `How well can these targets be told apart in this clutter? A workbench that answers by the asymptotic formula, by the real detector simulated, and by a trained network.
+
+Examples:
+
+  clutterlab                                  # open the workbench; ? lists its keys
+  clutterlab tank.toml --set pose.shift=4     # on your own scenario
+  clutterlab roc --pfc 0.01 --out roc.pdf     # numbers and a figure
+  clutterlab check truck.png --clutter frames # will this template work?
+  clutterlab tcr view builtin:thermal-cars frames`
 
 const (
 	statusBadInput    = 2
 	statusInterrupted = 130
 )
 
+// version is set by a release's build.
+var version = ""
+
+func versionText() string {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return "clutterlab " + build.Main.Version
+	}
+	return "clutterlab " + version
+}
+
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// With threads to spare, a key is answered at once even while every core computes.
+	runtime.GOMAXPROCS(parallel.Workers + 2)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	width, _, _ := term.GetSize(os.Stdout.Fd()) // Zero off a terminal.
-	c := &console.Console{
-		Context: ctx, Out: os.Stdout, Err: os.Stderr, Files: files.Disk, Environ: os.Environ(),
-		Width: width, Live: term.IsTerminal(os.Stderr.Fd()),
-	}
-	parsed, err := kong.Must(&root{}, kong.Name("clutterlab"), kong.Vars{"version": "clutterlab"}).Parse(os.Args[1:])
-	if err == nil {
+	return run(&root{}, os.Args[1:], &console.Console{
+		Context: ctx, Out: os.Stdout, Err: os.Stderr, Files: files.Disk, Lab: study.New(files.Disk, study.Local),
+		Environ: os.Environ(), Width: width, Live: term.IsTerminal(os.Stderr.Fd()),
+	})
+}
+
+// run parses the arguments as one of the commands in a struct, runs it, and returns its exit status.
+func run(commands any, args []string, c *console.Console) int {
+	answered := false // By --help or --version.
+	parsed, err := newParser(commands, kong.Writers(c.Out, c.Err), kong.Exit(func(int) { answered = true })).Parse(args)
+	switch {
+	case answered:
+		return 0
+	case err != nil:
+		err = fmt.Errorf("%w (see --help)", err)
+	default:
 		err = parsed.Run(c)
 	}
-	if err == nil {
+	switch {
+	case err == nil:
 		return 0
-	}
-	if errors.Is(err, context.Canceled) || ctx.Err() != nil {
+	case errors.Is(err, context.Canceled):
 		return statusInterrupted
 	}
-	_, _ = fmt.Fprintln(c.Err, "clutterlab:", files.Printable(err.Error()))
+	_, _ = fmt.Fprintln(c.Err, "clutterlab:", c.Look().Spell(files.Printable(err.Error())))
 	return statusBadInput
+}
+
+func newParser(commands any, options ...kong.Option) *kong.Kong {
+	return kong.Must(commands, append(options,
+		kong.Name("clutterlab"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{
+			"version": versionText(), "trials": fmt.Sprint(study.DefaultTrials),
+			"scenarios": strings.Join(scenario.Builtins(), ", "),
+		},
+	)...)
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+
+	"clutterlab/model/study"
 )
 
 // Console is the surroundings of one command, local or remote.
@@ -14,10 +16,13 @@ type Console struct {
 	Context  context.Context // Ends on Ctrl-C.
 	Out, Err io.Writer
 	Files    fs.FS
+	Lab      *study.Lab // It reads the same files.
 	Environ  []string
 	// Width is that of the terminal on Out, or 0 if Out is not one. Live is whether Err is a terminal.
 	Width int
 	Live  bool
+	// Remote is whether the user is served over SSH, and so may write no file.
+	Remote bool
 }
 
 // Printf writes a result.

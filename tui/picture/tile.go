@@ -1,0 +1,37 @@
+package picture
+
+import (
+	"clutterlab/compute/grid"
+	"clutterlab/model/figure"
+	"clutterlab/tui/canvas"
+)
+
+// Of returns the picture on a figure's tile.
+func Of(t figure.Tile) Picture { return Picture{t.Image, t.Low, t.High} }
+
+// Tile lays out n captioned pictures of one shape in an area, as large as they all fit. It lays out fewer
+// where they would be less than least columns wide.
+func Tile(area canvas.Rect, shape grid.Grid, n, least int) []canvas.Rect {
+	for width := area.W; width > 0; width-- {
+		// A cell has a column for the gap and a row for the caption.
+		w, h := width+1, (width*shape.H/shape.W+1)/2+1
+		columns, rows := (area.W+1)/w, area.H/h
+		if columns*rows < n && (width > least || columns*rows == 0) {
+			continue
+		}
+		n = min(n, columns*rows)
+		if n == 0 {
+			break
+		}
+		rows = (n + columns - 1) / columns
+		columns = min(columns, n)
+		cells, block := make([]canvas.Rect, n), area.Centred(area.W, rows*h)
+		block.W++
+		for i := range cells {
+			column := block.Column(i%columns, columns)
+			cells[i] = canvas.Rect{X: column.X, Y: block.Y + i/columns*h, W: column.W - 1, H: h}
+		}
+		return cells
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+// Package workbench is the full-screen program: it holds the screens, deals out keys and clicks, and draws frames.
+package workbench
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"clutterlab/tui/canvas"
+	"clutterlab/tui/desk"
+	"clutterlab/tui/screen/rocscreen"
+	"clutterlab/tui/screen/spectrum"
+	"clutterlab/tui/screen/templates"
+)
+
+// Workbench is the root model of the terminal program.
+type Workbench struct {
+	desk    *desk.Desk
+	screens []desk.Screen
+	// Extra is keys that the host adds, such as the one that restores unsaved work.
+	Extra []desk.Action
+
+	width, height int
+	focus         map[string]int // The panel with the focus, by screen.
+	enlarged      bool
+	drag          func(x, y int) // What the pressed mouse button is moving.
+
+	frame   frame
+	holding bool      // A frame is waiting for results.
+	keyed   time.Time // When the scenario was last edited.
+}
+
+// New returns a workbench on a desk.
+func New(d *desk.Desk) *Workbench {
+	w := &Workbench{desk: d, focus: map[string]int{}, screens: []desk.Screen{
+		rocscreen.New(d),
+		spectrum.New(d),
+		templates.New(d),
+	}}
+	if d.Screen == "" {
+		d.Screen = name(w.screens[0])
+	}
+	return w
+}
+
+// Program returns the terminal program that runs w until it quits or ctx ends.
+func (w *Workbench) Program(ctx context.Context, options ...tea.ProgramOption) *tea.Program {
+	const framesPerSecond = 120 // At 60, waiting for the next frame alone would take 17 ms.
+	return tea.NewProgram(w, append([]tea.ProgramOption{
+		tea.WithContext(ctx), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler(),
+		tea.WithColorProfile(colorprofile.TrueColor), // The canvas has already kept to what the terminal shows.
+	}, options...)...)
+}
+
+func name(s desk.Screen) string { return strings.ToLower(s.Title()) }
+
+func (w *Workbench) find(screen string) int {
+	return slices.IndexFunc(w.screens, func(s desk.Screen) bool { return name(s) == screen })
+}
+
+func (w *Workbench) front() desk.Screen { return w.screens[max(w.find(w.desk.Screen), 0)] }
+
+type (
+	jobEvent     func()
+	patienceOver struct{}
+	keysPaused   struct{}
+)
+
+// pause is how long after an edit the costly panels follow.
+const pause = 250 * time.Millisecond
+
+// Init starts listening to the desk's jobs.
+func (w *Workbench) Init() tea.Cmd { return tea.Batch(w.listen, tea.RequestBackgroundColor) }
+
+func (w *Workbench) listen() tea.Msg {
+	if event := w.desk.Next(); event != nil {
+		return jobEvent(event)
+	}
+	return nil
+}
+
+// Update takes one event, lets the screens ask for what they now need, and draws the next frame.
+func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	d, before := w.desk, w.desk.Scenario
+	switch msg := msg.(type) {
+	case jobEvent:
+		msg()
+		d.Do(w.listen)
+	case tea.WindowSizeMsg:
+		w.width, w.height = min(msg.Width, mostColumns), min(msg.Height, mostRows)
+	case tea.BackgroundColorMsg:
+		d.Look.Light = !msg.IsDark()
+	case tea.KeyPressMsg, tea.PasteMsg:
+		w.key(msg)
+	case tea.MouseMsg:
+		w.mouse(msg)
+	case patienceOver, keysPaused:
+	default:
+		return w, nil
+	}
+	if d.Scenario != before {
+		w.keyed = time.Now()
+		d.Do(tea.Tick(pause, func(time.Time) tea.Msg { return keysPaused{} }))
+	}
+	w.refresh()
+	_, impatient := msg.(patienceOver)
+	switch {
+	case !d.Awaiting() || impatient:
+		w.holding = false
+		w.draw()
+	case !w.holding:
+		w.holding = true
+		d.Do(tea.Tick(desk.Patience, func(time.Time) tea.Msg { return patienceOver{} }))
+	}
+	return w, tea.Batch(d.Commands()...)
+}
+
+func (w *Workbench) refresh() {
+	w.desk.Update()
+	for _, s := range w.screens {
+		s.Update(s == w.front())
+	}
+}
+
+// View returns the last frame that was drawn.
+func (w *Workbench) View() tea.View {
+	view := tea.NewView(w.frame.text)
+	view.AltScreen, view.MouseMode, view.WindowTitle = true, tea.MouseModeCellMotion, "clutterlab"
+	return view
+}
+
+// Settle runs the desk's jobs to their end, for a caller with no terminal program, and returns the frame.
+func (w *Workbench) Settle() canvas.Canvas {
+	for w.refresh(); w.desk.Busy(); w.refresh() {
+		event := w.desk.Next()
+		if event == nil {
+			break
+		}
+		event()
+	}
+	w.keyed = time.Time{}
+	w.draw()
+	return w.frame.canvas
+}
