@@ -3,6 +3,7 @@ package fourier
 
 import (
 	"math"
+	"math/cmplx"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
@@ -38,18 +39,41 @@ func Frequency(k, n int) float64 {
 // Forward returns the DFT of g, scaled so that it keeps the sum of squares.
 func Forward(g grid.Grid) Half {
 	f := Half{H: g.H, W: g.W, Data: make([]complex128, g.H*Columns(g.W))}
-	across, down := fourier.NewFFT(g.W), fourier.NewCmplxFFT(g.H)
-	scale := 1 / math.Sqrt(float64(g.H*g.W))
-	row := make([]complex128, Columns(g.W))
-	for y := range g.H {
-		for kx, v := range across.Coefficients(row, g.Row(y)) {
-			f.Data[kx*g.H+y] = complex(real(v)*scale, imag(v)*scale)
+	across, down := fourier.NewCmplxFFT(g.W), fourier.NewCmplxFFT(g.H)
+	scale := 0.5 / math.Sqrt(float64(g.H*g.W))
+	pair := make([]complex128, g.W)
+	// Two real rows go through one complex transform, and its symmetry parts them again.
+	for y := 0; y < g.H; y += 2 {
+		next := min(y+1, g.H-1)
+		for x, v := range g.Row(y) {
+			pair[x] = complex(v*scale, g.At(next, x)*scale)
+		}
+		across.Coefficients(pair, pair)
+		for kx, mirror := 0, 0; kx < Columns(g.W); kx, mirror = kx+1, g.W-kx-1 {
+			a, b := pair[kx], pair[mirror]
+			f.Data[kx*g.H+next] = complex(imag(a)+imag(b), real(b)-real(a))
+			f.Data[kx*g.H+y] = complex(real(a)+real(b), imag(a)-imag(b))
 		}
 	}
-	for kx := range row {
+	for kx := range Columns(g.W) {
 		down.Coefficients(f.Column(kx), f.Column(kx))
 	}
 	return f
+}
+
+// QuarterTurn returns the DFT of f's image, which is square, turned counter-clockwise by 90°.
+func (f Half) QuarterTurn() Half {
+	n, out := f.H, Half{H: f.H, W: f.W, Data: make([]complex128, len(f.Data))}
+	for ky, phase := range Ramp(n, 1) {
+		for kx := range Columns(n) { // The coefficient at (ky, kx) comes from (kx, −ky), or from its mirror image.
+			if 2*ky > n {
+				out.Data[kx*n+ky] = phase * f.Data[(n-ky)*n+kx]
+			} else {
+				out.Data[kx*n+ky] = phase * cmplx.Conj(f.Data[ky*n+(n-kx)%n])
+			}
+		}
+	}
+	return out
 }
 
 // Column returns the coefficients of one kx, sharing their values.

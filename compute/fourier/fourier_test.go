@@ -41,6 +41,17 @@ func TestForwardIsTheUnitaryDFT(t *testing.T) {
 	})
 }
 
+func TestQuarterTurnTurnsTheImage(t *testing.T) {
+	onRandomImages(func(g grid.Grid) {
+		n := g.H
+		g = g.Crop(0, 0, n, n)
+		want := grid.FromFunc(n, n, func(y, x int) float64 { return g.At(x, n-1-y) })
+		if !floats.EqualApprox(fourier.Forward(g).QuarterTurn().Inverse().Data, want.Data, 1e-12) {
+			t.Errorf("a square of %d is not turned counter-clockwise", n)
+		}
+	})
+}
+
 // The periodic component is defined by this: it has the image's mean, and its Laplacian, wrapped round the edges,
 // is the image's Laplacian without wrapping.
 func TestPeriodicMeetsItsDefinition(t *testing.T) {

@@ -61,17 +61,22 @@ func newOrbit(ctx context.Context, s *space, t *target, d Design) (*orbit, error
 		noise[k] = 1e-13 * floats.Norm(t.basis[k].Data, 2) * slices.Max(s.gain)
 	}
 	o.planes = make([]plane, storedAngles(o.rotations))
-	err := parallel.For(ctx, len(o.planes), func(_, angle int) error {
+	turns := len(o.planes)
+	if s.h == s.w && o.rotations%4 == 0 { // The second quarter turn comes from the first, without a transform.
+		turns /= 2
+	}
+	err := parallel.For(ctx, turns, func(_, angle int) error {
 		turn := newTurn(s.h, s.w, degrees(angle, o.rotations))
-		p := plane{template: s.embed(turn.apply(t.template))}
-		for k := range noise {
-			v := s.embed(turn.apply(t.basis[k]))
-			signature.Orthonormalise(v, p.basis, noise[k])
-			p.basis = append(p.basis, v)
+		var vectors, quartered []field
+		for _, image := range append([]sprite{t.template}, t.basis[:o.components]...) {
+			f := s.transform(turn.apply(image))
+			if vectors = append(vectors, s.weigh(f, s.gain)); turns < len(o.planes) {
+				quartered = append(quartered, s.weigh(f.QuarterTurn(), s.gain))
+			}
 		}
-		p.template[0] -= o.pedestal
-		p.along = signature.Reject(p.template, p.basis)
-		o.planes[angle] = p
+		if o.planes[angle] = o.newPlane(vectors, noise); quartered != nil {
+			o.planes[angle+turns] = o.newPlane(quartered, noise)
+		}
 		return nil
 	})
 	if err != nil {
@@ -79,6 +84,17 @@ func newOrbit(ctx context.Context, s *space, t *target, d Design) (*orbit, error
 	}
 	o.bank, err = newBank(ctx, o)
 	return o, err
+}
+
+// newPlane takes over the fields of a template and its basis, given the rounding error of each basis vector.
+func (o *orbit) newPlane(vectors []field, noise []float64) plane {
+	p := plane{template: vectors[0], basis: vectors[1:]}
+	for k, v := range p.basis {
+		signature.Orthonormalise(v, p.basis[:k], noise[k])
+	}
+	p.template[0] -= o.pedestal
+	p.along = signature.Reject(p.template, p.basis)
+	return p
 }
 
 // lags returns the number of shifts on each axis.

@@ -75,14 +75,18 @@ func (d *Detector) Separate(ctx context.Context, t Truth) (*Separation, error) {
 	s := &Separation{detector: d, poses: poses, fits: [2][]fit{make([]fit, len(poses)), make([]fit, len(poses))}}
 	err = d.each(ctx, 2*len(poses), func(b *bench, i int) {
 		h, pose := i/len(poses), i%len(poses)
-		s.fits[h][pose] = b.nearest(1-h, d.targets[h].posed(d.space, poses[pose], nil))
+		if pose == 0 || !d.targets[h].flat {
+			s.fits[h][pose] = b.nearest(1-h, d.targets[h].posed(d.space, poses[pose], nil))
+		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	for h, fits := range s.fits {
 		for i, f := range fits {
-			if f.nearer(fits[s.hardest[h]]) {
+			if d.targets[h].flat {
+				fits[i] = fits[0]
+			} else if f.nearer(fits[s.hardest[h]]) {
 				s.hardest[h] = i
 			}
 		}

@@ -142,7 +142,8 @@ func TestPropertiesOfTheSeparation(t *testing.T) {
 func TestTheFirstOfEquallyNearPosesWins(t *testing.T) {
 	template := randomImage(rand.New(rand.NewPCG(1, 2)), 16, 16, 1)
 	d := glrt.Design{Targets: [2]glrt.Target{{Template: grid.New(16, 16)}, {Template: template}}, Rotations: 4, Shift: 5, Shape: white(16, 16)}
-	p := predict(t, d, glrt.Truth{}, glrt.Clutter{True: d.Shape.Scaled(4), Level: 4})
+	p := predict(t, d, glrt.Truth{Random: true}, glrt.Clutter{True: d.Shape.Scaled(4), Level: 4})
+	near(t, "P_FC", p.Formula.PFC(-p.Beta[0]*p.Beta[0]), 0.5, 1e-12)
 	near(t, "β", p.Beta[0], floats.Norm(template.Data, 2)/2, 1e-12)
 	if want := [2]glrt.Pose{{DY: -5, DX: -5}}; p.Nearest != want {
 		t.Errorf("the nearest poses are %v, want %v", p.Nearest, want)

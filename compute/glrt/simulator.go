@@ -106,7 +106,7 @@ func (s *Simulator) run(ctx context.Context, from, to int, stages []*stage) ([]S
 	err := s.detector.each(ctx, n, func(b *bench, i int) {
 		t := s.draw(s.random(uint64(from+i)), b.white)
 		if s.clutter.Real != nil {
-			copy(b.noise, b.space.embedWith(s.patch(from+i), s.colour))
+			copy(b.noise, b.space.weigh(b.space.transform(s.patch(from+i)), s.colour))
 		} else {
 			s.tint(b.noise, t.white)
 		}

@@ -51,16 +51,20 @@ func (s *space) perCoefficient(g grid.Grid, f func(float64) float64) []float64 {
 func (s *space) newField() field { return make(field, 2*len(s.gain)) }
 
 // embed returns the field of an image.
-func (s *space) embed(g grid.Grid) field { return s.embedWith(g, s.gain) }
+func (s *space) embed(g grid.Grid) field { return s.weigh(s.transform(g), s.gain) }
 
-// embedWith is embed with another gain on each coefficient.
-func (s *space) embedWith(g grid.Grid, gain []float64) field {
-	transform := fourier.Forward
+// transform returns the DFT of what the detector sees of an image.
+func (s *space) transform(g grid.Grid) fourier.Half {
 	if s.cropped {
-		transform = fourier.Periodic
+		return fourier.Periodic(g)
 	}
+	return fourier.Forward(g)
+}
+
+// weigh returns the field of a DFT, with a gain on each coefficient.
+func (s *space) weigh(f fourier.Half, gain []float64) field {
 	x := s.newField()
-	for i, v := range transform(g).Data {
+	for i, v := range f.Data {
 		v *= s.centre[i]
 		x[2*i], x[2*i+1] = real(v)*gain[i], imag(v)*gain[i]
 	}

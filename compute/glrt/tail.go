@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,25 +15,30 @@ import (
 
 // The settings of subset simulation.
 const (
-	tailLevels    = 13  // a fifth survives each, which leaves 8e-10
-	surviving     = 0.2 // share of a level's particles that seed the next
-	fewestRuns    = 16  // enough for their spread to give an interval
-	fewestInRun   = 100
-	runBytes      = 32 << 20 // of particles, unless that is fewer than fewestInRun
-	wantedAccepts = 0.4      // share of moves, which the step is tuned to
+	tailLevels      = 13  // a fifth survives each, which leaves 8e-10
+	surviving       = 0.2 // share of a level's particles that seed the next
+	moves           = 2   // from one particle to the next, which would otherwise be too alike
+	fewestRuns      = 16  // enough for their spread to give an interval
+	fewestInRun     = 100
+	runBytes        = 32 << 20 // of particles, unless that is fewer than fewestInRun
+	largestTailChip = 512      // on a side; a run then holds 400 MiB
+	wantedAccepts   = 0.5      // share of moves, which the step is tuned to
 )
 
 // Tail estimates P_FC down to 1e-9 by subset simulation (Au and Beck, 2001). Trials under H₀ are the particles of
 // a level. The fifth with the highest Λ seed the next, by random moves that keep both the clutter's distribution
-// and Λ above the level. Each level has so many trials, and at least 1,600, shared among independent runs.
+// and Λ above the level. Each level takes about so many trials, and at least 3,200, shared among independent runs.
 // The whole costs about ten times as many plain trials. Unless progress is nil, Tail calls it after each level
 // of each run, one call at a time. The clutter must be Gaussian.
 func (s *Simulator) Tail(ctx context.Context, trials int, progress func(done, total int)) (*roc.Tail, error) {
 	if s.clutter.Real != nil {
 		return nil, errors.New("the far tail needs Gaussian clutter: real patches cannot show rates below one in their number")
 	}
-	particles := max(min(trials/fewestRuns, runBytes/(16*len(s.colour))), fewestInRun)
-	runs := make([][]roc.Weighted, max(trials/particles, fewestRuns))
+	if h, w := s.detector.space.h, s.detector.space.w; h*w > largestTailChip*largestTailChip {
+		return nil, fmt.Errorf("the far tail takes chips of up to %d×%[1]d pixels, not %d×%d: crop the templates", largestTailChip, h, w)
+	}
+	particles := max(min(trials/(fewestRuns*moves), runBytes/(16*len(s.colour))), fewestInRun)
+	runs := make([][]roc.Weighted, max(trials/(particles*moves), fewestRuns))
 	var lock sync.Mutex
 	done := 0
 	advance := func(levels int) {
@@ -57,11 +63,10 @@ type climb struct {
 	stage  *stage
 	bench  *bench
 	random *rand.Rand
-	step   float64     // share of fresh noise in a move, by amplitude
-	spare  [][]float64 // noise that no particle holds
+	step   float64 // share of fresh noise in a move, by amplitude
 }
 
-// particle is a trial and its Λ. Particles between which a move was refused share their noise.
+// particle is a trial and its Λ.
 type particle struct {
 	trial
 	score float64
@@ -71,7 +76,7 @@ type particle struct {
 func (c *climb) run(ctx context.Context, n int, advance func(levels int)) (sample []roc.Weighted) {
 	particles := make([]particle, n)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		particles[i] = c.evaluate(c.stage.draw(c.random, c.newNoise()))
+		particles[i] = c.evaluate(c.stage.draw(c.random, c.bench.space.newField()))
 	}
 	weight, level := 1/float64(n), 0
 	for ; level < tailLevels && ctx.Err() == nil; level++ {
@@ -83,7 +88,6 @@ func (c *climb) run(ctx context.Context, n int, advance func(levels int)) (sampl
 		}
 		sample = appendScores(sample, particles[:cut], weight)
 		weight *= float64(n-cut) / float64(n)
-		c.release(particles[:cut])
 		particles = c.spread(ctx, particles[cut:], n, threshold)
 		advance(1)
 	}
@@ -105,28 +109,29 @@ func (c *climb) spread(ctx context.Context, seeds []particle, n int, threshold f
 	c.random.Shuffle(len(seeds), func(i, j int) { particles[i], particles[j] = particles[j], particles[i] })
 	accepted := 0
 	for i := 0; len(particles) < n && ctx.Err() == nil; i++ {
-		next := c.evaluate(c.move(particles[i].trial))
-		if next.score > threshold {
-			accepted++
-		} else {
-			c.spare, next = append(c.spare, next.white), particles[i]
+		p := particles[i]
+		for range moves {
+			if next := c.evaluate(c.move(p.trial)); next.score > threshold {
+				p, accepted = next, accepted+1
+			}
 		}
-		particles = append(particles, next)
+		particles = append(particles, p)
 	}
-	c.step = min(c.step*math.Exp(2*(float64(accepted)/float64(n-len(seeds))-wantedAccepts)), 1)
+	c.step = min(c.step*math.Exp(2*(float64(accepted)/float64(moves*(n-len(seeds)))-wantedAccepts)), 1)
 	return particles
 }
 
 // move mixes fresh noise into a trial, which leaves it standard normal. The true pose stays.
 func (c *climb) move(t trial) trial {
 	keep := math.Sqrt(1 - c.step*c.step)
-	mix := func(to, from []float64) []float64 {
+	mix := func(from []float64) []float64 {
+		to := make([]float64, len(from))
 		for i, v := range from {
 			to[i] = keep*v + c.step*c.random.NormFloat64()
 		}
 		return to
 	}
-	t.white, t.signatures[0] = mix(c.newNoise(), t.white), mix(slices.Clone(t.signatures[0]), t.signatures[0])
+	t.white, t.signatures[0] = mix(t.white), mix(t.signatures[0])
 	return t
 }
 
@@ -134,22 +139,4 @@ func (c *climb) evaluate(t trial) particle {
 	c.stage.tint(c.bench.noise, t.white)
 	c.stage.prepare(c.bench)
 	return particle{t, c.stage.statistic(c.bench, 0, t)}
-}
-
-func (c *climb) newNoise() (noise []float64) {
-	if len(c.spare) == 0 {
-		return c.bench.space.newField()
-	}
-	noise, c.spare = c.spare[len(c.spare)-1], c.spare[:len(c.spare)-1]
-	return noise
-}
-
-// release frees the noise of particles that did not survive. Those that share it have one score, so none survived.
-func (c *climb) release(particles []particle) {
-	freed := map[*float64]bool{}
-	for _, p := range particles {
-		if !freed[&p.white[0]] {
-			freed[&p.white[0]], c.spare = true, append(c.spare, p.white)
-		}
-	}
 }
