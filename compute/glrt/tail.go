@@ -15,7 +15,7 @@ import (
 
 // The settings of subset simulation.
 const (
-	tailLevels      = 13  // a fifth survives each, which leaves 8e-10
+	tailLevels      = 14  // a fifth survives each, which leaves 2e-10
 	surviving       = 0.2 // share of a level's particles that seed the next
 	moves           = 2   // from one particle to the next, which would otherwise be too alike
 	fewestRuns      = 16  // enough for their spread to give an interval
@@ -28,7 +28,7 @@ const (
 // Tail estimates P_FC down to 1e-9 by subset simulation (Au and Beck, 2001). Trials under H₀ are the particles of
 // a level. The fifth with the highest Λ seed the next, by random moves that keep both the clutter's distribution
 // and Λ above the level. Each level takes about so many trials, and at least 3,200, shared among independent runs.
-// The whole costs about ten times as many plain trials. Unless progress is nil, Tail calls it after each level
+// The whole costs about twelve times as many plain trials. Unless progress is nil, Tail calls it after each level
 // of each run, one call at a time. The clutter must be Gaussian.
 func (s *Simulator) Tail(ctx context.Context, trials int, progress func(done, total int)) (*roc.Tail, error) {
 	if s.clutter.Real != nil {

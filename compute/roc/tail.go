@@ -48,25 +48,23 @@ func NewTail(runs [][]Weighted) *Tail {
 
 // PFC returns the probability that Λ exceeds mu under H₀. Beyond the reach of the runs its interval starts at 0.
 func (t *Tail) PFC(mu float64) Rate {
-	estimates := make([]float64, len(t.runs))
+	n, p, reached := float64(len(t.runs)), 0.0, true
+	logs := make([]float64, len(t.runs))
 	for r, run := range t.runs {
 		if i := sort.Search(len(run), func(i int) bool { return run[i].Score > mu }); i < len(run) {
-			estimates[r] = min(run[i].Weight, 1)
+			p, logs[r] = min(p+run[i].Weight/n, 1), math.Log(run[i].Weight)
+		} else {
+			reached, logs[r] = false, math.Log(t.smallest)
 		}
-	}
-	p, deviation := stat.MeanStdDev(estimates, nil)
-	n := float64(len(estimates))
-	if slices.Contains(estimates, 0) {
-		return Rate{P: p, Hi: min(p+t.student*stat.StdErr(deviation, n)+z95*z95*t.smallest, 1)}
 	}
 	// A run's estimate is a product of many factors, and so skewed that a plain t interval covers too seldom.
 	// The standard error is Cox's, for the logarithm of a log-normal mean.
-	for r, estimate := range estimates {
-		estimates[r] = math.Log(estimate)
-	}
-	spread := stat.Variance(estimates, nil)
+	spread := stat.Variance(logs, nil)
 	half := t.student * math.Sqrt(spread/n+spread*spread/(2*(n-1)))
 	half = max(half, z95*z95*t.plainest) // Near 1 every run may count every trial, and so agree by chance.
+	if !reached {
+		return Rate{P: p, Hi: min(p*math.Exp(half)+z95*z95*t.smallest, 1)}
+	}
 	return Rate{P: p, Lo: p * math.Exp(-half), Hi: min(p*math.Exp(half), 1)}
 }
 
