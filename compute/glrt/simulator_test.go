@@ -1,7 +1,6 @@
 package glrt_test
 
 import (
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
@@ -87,7 +86,7 @@ func TestSimulationConvergesOnTheTheorems(t *testing.T) {
 		unit := predict(t, d, glrt.Truth{}, glrt.Clutter{True: shape, Level: 1}).Beta[0]
 		var gaps []float64
 		for _, beta := range []float64{0.5, 2, 12} {
-			level := math.Pow(unit/beta, 2)
+			level := unit * unit / (beta * beta)
 			clutter := glrt.Clutter{True: c.truly.Scaled(level), Level: level}
 			scores := must(simulator(t, d, glrt.Truth{}, clutter, 1).Run(t.Context(), 0, 8000))
 			gaps = append(gaps, roc.NewEmpirical(scores[0], scores[1]).Gap(predict(t, d, glrt.Truth{}, clutter).Formula))
