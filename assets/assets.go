@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed scenarios/*.toml
 var Scenarios embed.FS
+
+// Lessons holds the built-in lessons, as lessons/NN-NAME.toml.
+//
+//go:embed lessons/*.toml
+var Lessons embed.FS

@@ -114,7 +114,7 @@ func (s *Sample) marks(axes Axes, f figure.Figure, n int) []figure.Point {
 }
 
 // Densities returns the predicted densities of Λ with the threshold between them and, over them, histograms of
-// the real detector's scores in so many bins.
+// the real detector's scores in so many bins. Where there are both, the predicted ones are dashed.
 func (r ROC) Densities(mu float64, bins int) figure.Figure {
 	formula, evidence := r.Own().Analysis.Formula, r.Evidence()
 	low, high := formula.Span()
@@ -125,30 +125,38 @@ func (r ROC) Densities(mu float64, bins int) figure.Figure {
 	}
 	f := figure.Figure{Title: "Densities of Λ", X: figure.Axis{Label: "Λ", Min: min(low, mu), Max: max(high, mu)}}
 	at := func(share float64) float64 { return f.X.Min + share*(f.X.Max-f.X.Min) }
+	var measured []figure.Series
 	for h, name := range []string{"H₀", "H₁"} {
 		curve := figure.Series{Name: name, Colour: HypothesisColours[h]}
 		for i := range curvePoints + 1 {
 			x := at(float64(i) / curvePoints)
 			curve.Points = append(curve.Points, figure.Point{X: x, Y: formula.Density(h, x)})
 		}
-		f.Series = append(f.Series, curve)
 		if evidence != nil && evidence.Len(h) > 0 {
-			histogram := figure.Series{Colour: HypothesisColours[h], Mark: figure.Dots}
+			histogram := figure.Series{Name: name, Colour: HypothesisColours[h]}
 			for i, density := range evidence.Density(h, f.X.Min, f.X.Max, bins) {
 				histogram.Points = append(histogram.Points, figure.Point{X: at((float64(i) + 0.5) / float64(bins)), Y: density})
 			}
-			f.Series = append(f.Series, histogram)
+			measured, curve.Name, curve.Mark = append(measured, histogram), "", figure.Dashed
 		}
+		f.Series = append(f.Series, curve)
 	}
-	f.Y.Max = 1e-300
-	for i, series := range f.Series {
+	f.Series, f.Y.Max = append(f.Series, measured...), math.SmallestNonzeroFloat32
+	for _, series := range f.Series {
 		for _, p := range series.Points {
 			f.Y.Max = max(f.Y.Max, 1.05*p.Y)
 		}
-		if series.Mark == figure.Dots {
-			// Empty bins would only hide the other hypothesis.
-			f.Series[i].Points = slices.DeleteFunc(series.Points, func(p figure.Point) bool { return p.Y < f.Y.Max/40 })
+	}
+	for i, series := range f.Series {
+		// The flat feet of one density would hide the other's.
+		low := func(p figure.Point) bool { return p.Y < f.Y.Max/200 }
+		for len(series.Points) > 1 && low(series.Points[1]) {
+			series.Points = series.Points[1:]
 		}
+		for n := len(series.Points); n > 1 && low(series.Points[n-2]); n-- {
+			series.Points = series.Points[:n-1]
+		}
+		f.Series[i] = series
 	}
 	f.Series = append(f.Series, figure.Series{Colour: figure.Muted, Points: []figure.Point{{X: mu}, {X: mu, Y: f.Y.Max}}})
 	return f

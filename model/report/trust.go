@@ -87,6 +87,9 @@ func (r ROC) causes(evidence *Sample) []string {
 	}
 	signatures := len(own.Analysis.Targets[0].Basis)+len(own.Analysis.Targets[1].Basis) > 0
 	searches := s.Pose.Rotations > 1 || s.Pose.Shift > 0
+	if !s.Pose.SearchesTruth() {
+		causes = append(causes, "the true pose is not searched")
+	}
 	if r.Rivals > 0 {
 		causes = append(causes, "many near poses")
 	}

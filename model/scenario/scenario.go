@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"clutterlab/compute/clutter"
@@ -34,6 +35,12 @@ type Hypothesis struct {
 type Pose struct {
 	Rotations, Shift int
 	True             TruePose
+}
+
+// SearchesTruth reports whether the true pose is among those that the detector tries.
+func (p Pose) SearchesTruth() bool {
+	steps := p.True.Degrees * float64(p.Rotations) / 360
+	return math.Abs(steps-math.Round(steps)) < 1e-6 && max(p.True.DY, -p.True.DY, p.True.DX, -p.True.DX) <= p.Shift
 }
 
 // Clutter describes a spectrum.

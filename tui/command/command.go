@@ -30,6 +30,8 @@ type root struct {
 
 	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
 
+	Lessons lessonsCommand `cmd:"" help:"List the built-in lessons, or copy them to edit."`
+
 	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
 
 	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`

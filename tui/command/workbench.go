@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
 
+	"clutterlab/model/lesson"
 	"clutterlab/model/recovery"
 	"clutterlab/model/scenario"
 	"clutterlab/tui/console"
@@ -20,9 +21,10 @@ import (
 type workbenchCommand struct {
 	scenarioFlags
 	pinFlags
-	ASCII  bool     `name:"ascii" help:"Draw with ASCII characters only."`
-	Screen string   `placeholder:"NAME" help:"Open on this screen: roc, clutter, templates, tcrnet, sweep or lessons."`
-	View   []string `sep:"none" placeholder:"KEY=VALUE" help:"Set a choice of that screen's own, such as roc.axes=log. May be repeated."`
+	ASCII   bool     `name:"ascii" help:"Draw with ASCII characters only."`
+	Screen  string   `placeholder:"NAME" help:"Open on this screen: roc, clutter, templates, tcrnet, sweep or lessons."`
+	Lessons string   `placeholder:"DIR" help:"Offer the lessons in this folder, in place of the built-in ones."`
+	View    []string `sep:"none" placeholder:"KEY=VALUE" help:"Set a choice of that screen's own, such as roc.axes=log. May be repeated."`
 }
 
 // Help is the long text of --help.
@@ -52,6 +54,11 @@ func (cmd *workbenchCommand) Run(c *console.Console) error {
 	}
 	return openWorkbench(c, origin, s, func(d *desk.Desk, w *workbench.Workbench) error {
 		d.Pinned, d.Look.ASCII = pinned, d.Look.ASCII || cmd.ASCII
+		if cmd.Lessons != "" {
+			if d.Lessons, err = lesson.Load(c.Files, cmd.Lessons); err != nil {
+				return err
+			}
+		}
 		return w.Arrange(cmd.Screen, cmd.View)
 	})
 }

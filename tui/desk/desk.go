@@ -10,6 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	tea "charm.land/bubbletea/v2"
 
+	"clutterlab/model/lesson"
 	"clutterlab/model/scenario"
 	"clutterlab/model/study"
 	"clutterlab/tui/canvas"
@@ -50,6 +51,12 @@ type Desk struct {
 	Message  Message
 	Dialog   Dialog
 
+	// Lessons is a teacher's own, or nil for the built-in ones. Step names the open step, if there is one,
+	// and Finished holds those that this user has done.
+	Lessons  []lesson.Lesson
+	Step     string
+	Finished map[string]bool
+
 	history  history
 	written  map[string]bool
 	ctx      context.Context
@@ -64,7 +71,7 @@ type Desk struct {
 func New(ctx context.Context, lab *study.Lab, origin Origin, s scenario.Scenario) *Desk {
 	return &Desk{
 		State:  State{Scenario: s, Options: map[string]float64{}, Selected: map[string]string{}},
-		Origin: origin, Lab: lab, history: history{sound: s}, written: map[string]bool{},
+		Origin: origin, Lab: lab, history: history{sound: s}, written: map[string]bool{}, Finished: map[string]bool{},
 		ctx: ctx, events: make(chan func(), 64), jobs: map[*run]bool{},
 	}
 }

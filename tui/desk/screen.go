@@ -35,6 +35,12 @@ type Commander interface {
 	Command(scenario string) (words []string, file string)
 }
 
+// Measurer is a screen with results that a lesson can check.
+type Measurer interface {
+	// Measures returns them by name, leaving out any that is not that of the scenario as it is now.
+	Measures() map[string]float64
+}
+
 // Panel is a box on a screen. Any panel can be enlarged, and any with a figure exported.
 type Panel struct {
 	canvas.Rect

@@ -8,14 +8,22 @@ import (
 )
 
 // drawAxes draws both axes with their ticks and labels, and returns the frame that is left for the data.
-// The labels lie on the axes' own lines and margins, to leave a small plot every row that it can have.
+// In a small plot both labels lie on the horizontal axis, to leave the data every row that they can have.
 func drawAxes(c canvas.Canvas, area canvas.Rect, f figure.Figure) Frame {
 	var frame Frame
 	frame.x, frame.y = f.Spans()
 	below, area := area.CutBottom(2)
+	const roomForHeading = 9
+	ticked := f.Y.Label != ""
+	if ticked && area.H >= roomForHeading {
+		var heading canvas.Rect
+		heading, area = area.CutTop(1)
+		c.Sub(heading).Text(1, 0, f.Y.Label, canvas.Style{})
+		f.Y.Label = ""
+	}
 	var yTicks []figure.Tick
 	margin := 0
-	if f.Y.Label != "" {
+	if ticked {
 		yTicks = frame.y.Ticks(max(min((area.H+2)/2, 4+area.H/5), 2))
 		for _, tick := range yTicks {
 			margin = max(margin, len(tick.Label))

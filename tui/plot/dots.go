@@ -54,6 +54,7 @@ func newDots(c canvas.Canvas) *dots {
 }
 
 func (d *dots) series(frame Frame, s figure.Series) {
+	const longEnough = 1.5 // Cells. A shorter interval would show only as a speck beside its marker.
 	p := penFor(d.canvas.Look, s)
 	at := func(x, y float64) [2]float64 { return [2]float64{frame.x.Share(x), 1 - frame.y.Share(y)} }
 	for i, point := range s.Points {
@@ -64,10 +65,10 @@ func (d *dots) series(frame Frame, s figure.Series) {
 			previous := s.Points[max(i-1, 0)]
 			d.line(at(previous.X, previous.Y), at(point.X, point.Y), p)
 		}
-		if x := point.XInterval; figure.HasWidth(x) {
+		if x := point.XInterval; (frame.x.Share(x[1])-frame.x.Share(x[0]))*float64(frame.W) > longEnough {
 			d.line(clamp(at(x[0], point.Y), 0), clamp(at(x[1], point.Y), 0), pen{p.colour, '-', solid})
 		}
-		if y := point.YInterval; figure.HasWidth(y) {
+		if y := point.YInterval; (frame.y.Share(y[1])-frame.y.Share(y[0]))*float64(frame.H) > longEnough {
 			d.line(clamp(at(point.X, y[0]), 1), clamp(at(point.X, y[1]), 1), pen{p.colour, '|', solid})
 		}
 	}

@@ -18,7 +18,7 @@ func drawLegend(c canvas.Canvas, series []figure.Series) {
 	named = named[:min(len(named), c.H)]
 	w, h := 0, len(named)
 	for _, s := range named {
-		w = max(w, sampleWidth+1+c.Width(s.Name))
+		w = max(w, sampleWidth+c.Width(" "+s.Name+" "))
 	}
 	w = min(w, c.W)
 	var place canvas.Rect

@@ -9,9 +9,12 @@ import (
 	"clutterlab/tui/desk"
 )
 
+// Rows returns the rows of the screen in front.
+func (w *Workbench) Rows() []desk.Row { return w.front().Rows() }
+
 // choosable returns the rows of the screen in front that are not headings, and which of them is chosen.
 func (w *Workbench) choosable() ([]desk.Row, int) {
-	rows := slices.DeleteFunc(w.front().Rows(), func(r desk.Row) bool { return r.Key == "" })
+	rows := slices.DeleteFunc(w.Rows(), func(r desk.Row) bool { return r.Key == "" })
 	return rows, max(slices.IndexFunc(rows, func(r desk.Row) bool { return r.Key == w.desk.Selected[w.desk.Screen] }), 0)
 }
 
@@ -70,8 +73,8 @@ const labelWidth, valueWidth, leastSlider = 14, 8, 5
 
 // drawRows draws the settings, scrolled to the chosen one. at is where c lies on the terminal.
 func (w *Workbench) drawRows(c canvas.Canvas, at canvas.Rect) {
-	rows, key := w.front().Rows(), w.chosen().Key
-	if headings := len(rows) - countKeys(rows); len(rows)+headings <= c.H {
+	rows, key := w.Rows(), w.chosen().Key
+	if headings := len(rows) - countKeys(rows); len(rows)+headings-1 <= c.H {
 		rows = spaced(rows)
 	}
 	chosen := slices.IndexFunc(rows, func(r desk.Row) bool { return r.Key == key })

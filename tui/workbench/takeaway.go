@@ -85,7 +85,7 @@ func (w *Workbench) viewArguments() []string {
 	if w.front() != w.screens[0] {
 		words = append(words, "--screen", w.desk.Screen)
 	}
-	for _, row := range w.front().Rows() {
+	for _, row := range w.Rows() {
 		if _, changed := w.desk.Options[row.Key]; changed {
 			words = append(words, "--view", row.Key+"="+row.Text)
 		}
@@ -107,7 +107,7 @@ func (w *Workbench) Arrange(screen string, assignments []string) error {
 	}
 	for _, assignment := range assignments {
 		key, value, _ := strings.Cut(assignment, "=")
-		rows := w.front().Rows()
+		rows := w.Rows()
 		i := slices.IndexFunc(rows, func(r desk.Row) bool { return r.Key == key && r.Enter != nil })
 		if i < 0 {
 			return fmt.Errorf("the screen %q has no setting %q", w.desk.Screen, key)

@@ -12,6 +12,7 @@ import (
 
 	"clutterlab/tui/canvas"
 	"clutterlab/tui/desk"
+	"clutterlab/tui/screen/lessons"
 	"clutterlab/tui/screen/rocscreen"
 	"clutterlab/tui/screen/spectrum"
 	"clutterlab/tui/screen/templates"
@@ -36,11 +37,14 @@ type Workbench struct {
 
 // New returns a workbench on a desk.
 func New(d *desk.Desk) *Workbench {
-	w := &Workbench{desk: d, focus: map[string]int{}, screens: []desk.Screen{
+	w := &Workbench{desk: d, focus: map[string]int{}}
+	w.screens = []desk.Screen{
 		rocscreen.New(d),
 		spectrum.New(d),
 		templates.New(d),
-	}}
+
+		lessons.New(d, w),
+	}
 	if d.Screen == "" {
 		d.Screen = name(w.screens[0])
 	}
@@ -91,7 +95,7 @@ func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg()
 		d.Do(w.listen)
 	case tea.WindowSizeMsg:
-		w.width, w.height = min(msg.Width, mostColumns), min(msg.Height, mostRows)
+		w.Resize(msg.Width, msg.Height)
 	case tea.BackgroundColorMsg:
 		d.Look.Light = !msg.IsDark()
 	case tea.KeyPressMsg, tea.PasteMsg:
@@ -117,6 +121,11 @@ func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		d.Do(tea.Tick(desk.Patience, func(time.Time) tea.Msg { return patienceOver{} }))
 	}
 	return w, tea.Batch(d.Commands()...)
+}
+
+// Resize sets the size of the frames to come.
+func (w *Workbench) Resize(width, height int) {
+	w.width, w.height = min(width, mostColumns), min(height, mostRows)
 }
 
 func (w *Workbench) refresh() {

@@ -52,7 +52,7 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	return []desk.Panel{
 		s.curves(curves, stale),
 		s.densities(densities, stale),
-		{Rect: rates, Title: "Rates", Remark: "μ " + number.Exact(number.Round(s.desk.Scenario.Threshold, 4)), Stale: stale, Draw: s.drawRates},
+		s.rates(rates, stale),
 		desk.SettingsPanel(settings),
 		{Rect: chips, Title: "In clutter", Lazy: true, Stale: stale, Draw: v.drawChips},
 		{Rect: trust, Bare: true, Stale: stale, Draw: s.drawTrust},
@@ -78,9 +78,13 @@ func (s *Screen) curves(r canvas.Rect, stale bool) desk.Panel {
 }
 
 func (s *Screen) densities(r canvas.Rect, stale bool) desk.Panel {
-	f := s.report.Value.Densities(s.desk.Scenario.Threshold, min(max(r.W/2, 12), 48))
+	f := s.report.Value.Densities(s.desk.Scenario.Threshold, min(max(r.W, 24), 60))
+	remark := ""
+	if s.report.Value.Evidence() != nil {
+		remark = "dashed: formula"
+	}
 	return desk.Panel{
-		Rect: r, Title: f.Title, Figure: &f, Stale: stale,
+		Rect: r, Title: f.Title, Remark: remark, Figure: &f, Stale: stale,
 		Pick: func(mu, _ float64) { s.desk.SetThreshold(number.Round(min(max(mu, f.X.Min), f.X.Max), 3)) },
 	}
 }
@@ -92,7 +96,7 @@ func (v view) drawChips(c canvas.Canvas) {
 			v.pictures[h].Captioned(column, name, style)
 		} else {
 			label, rest := column.Bounds().CutLeft(2)
-			column.Sub(label).Text(0, 0, name, style)
+			column.Sub(label).Text(0, (c.H-1)/2, name, style)
 			v.pictures[h].Draw(column.Sub(rest))
 		}
 	}

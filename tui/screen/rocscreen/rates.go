@@ -1,10 +1,13 @@
 package rocscreen
 
 import (
+	"fmt"
+
 	"clutterlab/compute/roc"
 	"clutterlab/model/number"
 	"clutterlab/model/report"
 	"clutterlab/tui/canvas"
+	"clutterlab/tui/desk"
 )
 
 // outcome is a line of the table of rates.
@@ -44,9 +47,32 @@ func (s *Screen) outcomes() []outcome {
 	return outcomes
 }
 
-func (s *Screen) drawRates(c canvas.Canvas) {
-	const column, intervalWidth, longLabels = 8, 16, 18
+// Measures returns the real detector's results, once they are whole.
+func (s *Screen) Measures() map[string]float64 {
+	v, mu := s.report.Value, s.desk.Scenario.Threshold
+	if !s.report.Fresh() || v.Stage != "" || v.Evidence() == nil {
+		return nil
+	}
+	scores := v.Evidence()
+	return map[string]float64{
+		"real.p_fc": scores.PFC(mu).P, "real.p_cc": scores.PCC(mu).P, "real.auc": scores.Area.P, "formula_error": scores.Error,
+	}
+}
+
+func (s *Screen) rates(r canvas.Rect, stale bool) desk.Panel {
 	outcomes := s.outcomes()
+	remark := "μ " + number.Exact(number.Round(s.desk.Scenario.Threshold, 4))
+	if r.H < len(outcomes)+3 { // The last line has no room inside.
+		auc := outcomes[len(outcomes)-1]
+		if remark = fmt.Sprintf("AUC %.3f", auc.formula); auc.real != nil {
+			remark += fmt.Sprintf(" %.3f", auc.real.P)
+		}
+	}
+	return desk.Panel{Rect: r, Title: "Rates", Remark: remark, Stale: stale, Draw: func(c canvas.Canvas) { drawRates(c, outcomes) }}
+}
+
+func drawRates(c canvas.Canvas, outcomes []outcome) {
+	const column, intervalWidth, longLabels = 8, 16, 18
 	if c.H > len(outcomes)+2 {
 		c = c.Sub(c.Bounds().Centred(min(c.W-2, 56), len(outcomes)+1))
 	}

@@ -125,9 +125,26 @@ func (v view) drawCost(c canvas.Canvas) {
 	c.Paragraph(c.Paragraph(y, notes[0], canvas.Style{}), notes[1], muted)
 }
 
+// Measures returns how far the detector is from a matched one, in decibels.
+func (s *Screen) Measures() map[string]float64 {
+	v := s.view.Value
+	if !s.view.Fresh() || v.matched() < 0 {
+		return nil
+	}
+	return map[string]float64{"loss": v.decibels(v.Costs[0])}
+}
+
+func (v view) matched() int {
+	return slices.IndexFunc(v.Costs, func(c report.Cost) bool { return c.Name == "matched" })
+}
+
+func (v view) decibels(c report.Cost) float64 {
+	return 20 * math.Log10(v.Costs[v.matched()].Deflection/c.Deflection)
+}
+
 // loss compares the matched detector with the first that is not.
 func (v view) loss() string {
-	matched := slices.IndexFunc(v.Costs, func(c report.Cost) bool { return c.Name == "matched" })
+	matched := v.matched()
 	if matched < 0 || len(v.Costs) < 2 {
 		return "No matched norm exists."
 	}
@@ -135,13 +152,13 @@ func (v view) loss() string {
 	if matched == 0 {
 		other = v.Costs[1]
 	}
-	decibels := 20 * math.Log10(v.Costs[matched].Deflection/other.Deflection)
+	decibels, name := v.decibels(other), strings.ToUpper(other.Name[:1])+other.Name[1:]
 	switch {
 	case math.IsNaN(decibels) || math.IsInf(decibels, 0):
 		return "Nothing to compare."
 	case decibels < -0.05:
-		return fmt.Sprintf("%s gains %.1f dB.", other.Name, -decibels)
+		return fmt.Sprintf("%s gains %.1f dB.", name, -decibels)
 	default:
-		return fmt.Sprintf("%s loses %.1f dB.", other.Name, math.Abs(decibels))
+		return fmt.Sprintf("%s loses %.1f dB.", name, math.Abs(decibels))
 	}
 }

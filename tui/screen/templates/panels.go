@@ -86,7 +86,7 @@ func (v view) drawComponents(c canvas.Canvas, h int) {
 		c.Notice(names[h]+" is rigid: it has no signatures or basis.", canvas.Ink(canvas.Muted))
 		return
 	}
-	for i, cell := range picture.Tile(c.Bounds(), pictures[0].Image, len(pictures), min(2*(c.H-1), 16)) {
+	for i, cell := range picture.Tile(c.Bounds(), pictures[0].Image, len(pictures), min(2*(c.H-1), max(c.W/6-1, 10), 20)) {
 		caption, style := pictures[i].Caption, canvas.Ink(canvas.Muted)
 		caption = c.Sub(cell).Fitting(caption, caption[strings.LastIndex(caption, " ")+1:])
 		if i < v.Scenario().Components {
