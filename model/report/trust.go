@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-
-	"clutterlab/model/number"
 )
 
 // Trust is how far the formula's rates are from the real detector's.
@@ -107,7 +105,7 @@ func (r ROC) causes(evidence *Sample) []string {
 
 // Lines returns the judgement in one line, in several lengths, longest first.
 func (t Trust) Lines() []string {
-	by := number.Exact(number.Round(t.Error, 2))
+	by := fmt.Sprintf("%.2f", math.Ceil(100*t.Error)/100)
 	switch t.Level {
 	case Untested:
 		return []string{"Too few trials to judge the formula."}

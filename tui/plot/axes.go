@@ -13,7 +13,7 @@ func drawAxes(c canvas.Canvas, area canvas.Rect, f figure.Figure) Frame {
 	var frame Frame
 	frame.x, frame.y = f.Spans()
 	below, area := area.CutBottom(2)
-	const roomForHeading = 9
+	const roomForHeading = 12
 	ticked := f.Y.Label != ""
 	if ticked && area.H >= roomForHeading {
 		var heading canvas.Rect

@@ -37,14 +37,15 @@ func (f *frame) on(r canvas.Rect, drags bool, press func(x, y int)) {
 	f.targets = append(f.targets, target{r, press, drags})
 }
 
-func (w *Workbench) draw() {
+// Draw draws the workbench as it is now, and returns the frame that View then shows.
+func (w *Workbench) Draw() canvas.Canvas {
 	d, last := w.desk, w.frame
 	c := canvas.New(w.width, w.height, d.Look)
 	w.frame = frame{canvas: c, screen: d.Screen, covered: d.Dialog != nil}
 	if c.W < leastColumns || c.H < leastRows {
 		c.Notice(fmt.Sprintf("Too small: make the window %d×%d or more. q quits.", leastColumns, leastRows), canvas.Style{})
 		w.frame.text = c.String()
-		return
+		return c
 	}
 	header, body := c.Bounds().CutTop(1)
 	footer, body := body.CutBottom(2)
@@ -64,6 +65,7 @@ func (w *Workbench) draw() {
 	}
 	w.drawExplanation(c, footer.Y)
 	w.frame.text = c.String()
+	return c
 }
 
 // layout returns the panels of the screen in front, and then those of its companions.

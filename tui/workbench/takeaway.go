@@ -97,11 +97,7 @@ func (w *Workbench) viewArguments() []string {
 func (w *Workbench) Arrange(screen string, assignments []string) error {
 	if screen = strings.ToLower(screen); screen != "" {
 		if w.find(screen) < 0 {
-			var names []string
-			for _, s := range w.screens {
-				names = append(names, name(s))
-			}
-			return fmt.Errorf("there is no screen %q; there are %s", screen, strings.Join(names, ", "))
+			return fmt.Errorf("there is no screen %q; there are %s", screen, strings.Join(w.Screens(), ", "))
 		}
 		w.desk.Screen = screen
 	}

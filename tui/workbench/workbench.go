@@ -62,9 +62,16 @@ func (w *Workbench) Program(ctx context.Context, options ...tea.ProgramOption) *
 
 func name(s desk.Screen) string { return strings.ToLower(s.Title()) }
 
-func (w *Workbench) find(screen string) int {
-	return slices.IndexFunc(w.screens, func(s desk.Screen) bool { return name(s) == screen })
+// Screens returns the names of the screens.
+func (w *Workbench) Screens() []string {
+	names := make([]string, len(w.screens))
+	for i, s := range w.screens {
+		names[i] = name(s)
+	}
+	return names
 }
+
+func (w *Workbench) find(screen string) int { return slices.Index(w.Screens(), screen) }
 
 func (w *Workbench) front() desk.Screen { return w.screens[max(w.find(w.desk.Screen), 0)] }
 
@@ -115,7 +122,7 @@ func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch {
 	case !d.Awaiting() || impatient:
 		w.holding = false
-		w.draw()
+		w.Draw()
 	case !w.holding:
 		w.holding = true
 		d.Do(tea.Tick(desk.Patience, func(time.Time) tea.Msg { return patienceOver{} }))
@@ -152,6 +159,5 @@ func (w *Workbench) Settle() canvas.Canvas {
 		event()
 	}
 	w.keyed = time.Time{}
-	w.draw()
-	return w.frame.canvas
+	return w.Draw()
 }

@@ -33,12 +33,15 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	}
 	trust, area := area.CutBottom(1)
 	side, right := area.CutLeft(desk.SettingsWidth(area))
-	const ratesHeight, shortScreen = 7, 17
+	const ratesHeight, settingsHeight, shortScreen = 7, 27, 17
 	lowerHeight, chipsHeight := max(ratesHeight, area.H*3/10), (side.W-3)/4+3
-	if area.H < shortScreen {
+	switch {
+	case area.H < shortScreen:
 		chipsHeight = 0
-	} else if area.H < 30 {
+	case area.H < 30:
 		chipsHeight = lowerHeight
+	case area.H-settingsHeight > 2*chipsHeight:
+		chipsHeight = area.H - settingsHeight
 	}
 	chips, settings := side.CutBottom(chipsHeight)
 	lower, curves := right.CutBottom(lowerHeight)
@@ -62,7 +65,7 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 func (s *Screen) curves(r canvas.Rect, stale bool) desk.Panel {
 	v, mu, chosen := s.report.Value, s.desk.Scenario.Threshold, report.Axes(s.desk.Index(axes))
 	own := v.Own()
-	f := v.Figure(chosen, min(max(r.W/4, 12), 30))
+	f := v.Figure(chosen, min(max(r.H*2/3, 8), 26))
 	at := chosen.Point(roc.Rate{P: own.Analysis.Formula.PFC(mu)}, roc.Rate{P: own.Analysis.Formula.PCC(mu)})
 	f.Series = append(f.Series, figure.Series{Mark: figure.Dots, Colour: figure.Muted, Points: []figure.Point{at}})
 	a := own.Analysis
@@ -92,6 +95,9 @@ func (s *Screen) densities(r canvas.Rect, stale bool) desk.Panel {
 func (v view) drawChips(c canvas.Canvas) {
 	for h, name := range []string{"H₀", "H₁"} {
 		column := c.Sub(c.Bounds().Column(h, 2))
+		if 2*c.H > c.W {
+			column = c.Sub(c.Bounds().Row(h, 2))
+		}
 		if style := canvas.Bold(canvas.Series(report.HypothesisColours[h])); c.H > 6 {
 			v.pictures[h].Captioned(column, name, style)
 		} else {

@@ -21,8 +21,13 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 		return desk.Waiting(area, "Nearest wrong pose", s.view.Err)
 	}
 	settings, right := area.CutLeft(desk.SettingsWidth(area))
-	side := min((right.W-2)/len(v.steps[h])-1, 2*(right.H*2/5-3))
-	steps, rest := right.CutTop((side*v.Chip.H/v.Chip.W+1)/2 + 3)
+	// The pictures take one row, or two where there is height for them, and no more of it than they fill.
+	shape, room := v.steps[h][0].Image, canvas.Rect{W: right.W - 2, H: right.H*2/5 - 2}
+	height := 2
+	if cells := picture.Tile(room, shape, len(v.steps[h]), 0); cells != nil {
+		height += cells[len(cells)-1].Y + cells[0].H - cells[0].Y
+	}
+	steps, rest := right.CutTop(height)
 	const leastPlot = 8
 	plots, components := rest.CutBottom(max(rest.H/2, leastPlot))
 	byAngle, byComponents := plots.Column(0, 2), plots.Column(1, 2)
@@ -42,7 +47,7 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 		{
 			Rect: components, Title: "Components of " + names[1-h], Remark: v.explained(1 - h), Stale: stale,
 			Draw:   func(c canvas.Canvas) { v.drawComponents(c, 1-h) },
-			Figure: &figure.Figure{Tiles: append([]figure.Tile{report.Template(v.Targets[1-h])}, v.components[1-h]...)},
+			Figure: &figure.Figure{Tiles: append([]figure.Tile{report.Template(v.Targets[1-h])}, v.tiles[1-h]...)},
 		},
 		{Rect: byAngle, Title: v.ByAngle.Title, Figure: &v.ByAngle, Stale: stale},
 		{Rect: byComponents, Title: v.ByComponents.Title, Figure: &v.ByComponents, Stale: stale},
@@ -86,12 +91,13 @@ func (v view) drawComponents(c canvas.Canvas, h int) {
 		c.Notice(names[h]+" is rigid: it has no signatures or basis.", canvas.Ink(canvas.Muted))
 		return
 	}
-	for i, cell := range picture.Tile(c.Bounds(), pictures[0].Image, len(pictures), min(2*(c.H-1), max(c.W/6-1, 10), 20)) {
-		caption, style := pictures[i].Caption, canvas.Ink(canvas.Muted)
+	shape := pictures[0].Image
+	for i, cell := range picture.Tile(c.Bounds(), shape, len(pictures), min(2*(c.H-1)*shape.W/shape.H, max(c.W/6-1, 11), 24)) {
+		caption, style := v.tiles[h][i].Caption, canvas.Ink(canvas.Muted)
 		caption = c.Sub(cell).Fitting(caption, caption[strings.LastIndex(caption, " ")+1:])
 		if i < v.Scenario().Components {
 			style = canvas.Bold(canvas.Series(report.HypothesisColours[h]))
 		}
-		picture.Of(pictures[i]).Captioned(c.Sub(cell), caption, style)
+		pictures[i].Captioned(c.Sub(cell), caption, style)
 	}
 }

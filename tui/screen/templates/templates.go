@@ -22,7 +22,8 @@ type view struct {
 	report.Templates
 	// By hypothesis: the truth, the other target, its nearest pose, the residual, and that whitened.
 	steps      [2][]picture.Picture
-	components [2][]figure.Tile
+	components [2][]picture.Picture
+	tiles      [2][]figure.Tile
 }
 
 // New returns the screen.
@@ -62,9 +63,13 @@ func (v view) with(t report.Templates) view {
 		return v
 	}
 	for h, e := range t.Explanations {
-		v.steps[h] = append(picture.Alike(e.Truth, t.Targets[1-h].Template, e.Fitted),
-			picture.Signed(e.Residual), picture.Signed(e.Whitened))
-		v.components[h] = report.Components(t.Targets[h])
+		v.steps[h] = picture.Alike(e.Truth, t.Targets[1-h].Template, e.Fitted)
+		v.steps[h] = picture.Trim(append(v.steps[h], picture.Signed(e.Residual), picture.Signed(e.Whitened)), len(v.steps[h]))
+		v.tiles[h] = report.Components(t.Targets[h])
+		for _, tile := range v.tiles[h] {
+			v.components[h] = append(v.components[h], picture.Of(tile))
+		}
+		v.components[h] = picture.Trim(v.components[h], len(v.components[h]))
 	}
 	return v
 }
