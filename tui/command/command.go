@@ -30,6 +30,8 @@ type root struct {
 
 	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
 
+	Sweep sweepCommand `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
+
 	Lessons lessonsCommand `cmd:"" help:"List the built-in lessons, or copy them to edit."`
 
 	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`

@@ -15,6 +15,7 @@ import (
 	"clutterlab/tui/screen/lessons"
 	"clutterlab/tui/screen/rocscreen"
 	"clutterlab/tui/screen/spectrum"
+	"clutterlab/tui/screen/sweepscreen"
 	"clutterlab/tui/screen/templates"
 )
 
@@ -43,6 +44,7 @@ func New(d *desk.Desk) *Workbench {
 		spectrum.New(d),
 		templates.New(d),
 
+		sweepscreen.New(d),
 		lessons.New(d, w),
 	}
 	if d.Screen == "" {
