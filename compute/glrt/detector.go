@@ -50,7 +50,7 @@ func Memory(h, w, rotations, shift, k int) int64 {
 	products := 2 * 8 * lags * lags * columns
 	worker := 2*products + 8*lags*(coefficients+float64(fourier.Columns(w))*widestPanel) + 400*coefficients
 	truths := 2*products + 16*coefficients*float64(rotations)
-	return int64(min(orbits+truths+tableBytes+float64(parallel.Workers)*worker, math.MaxInt64/2))
+	return int64(min(orbits+truths+TableBytes+float64(parallel.Workers)*worker, math.MaxInt64/2))
 }
 
 // Memory is the function of that name, for the sizes of d.

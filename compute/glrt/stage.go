@@ -8,8 +8,8 @@ import (
 	"clutterlab/compute/kernel"
 )
 
-// tableBytes is the most that a stage keeps for the poses of a random truth.
-const tableBytes = 32 << 20
+// TableBytes is the most that a stage keeps for the poses of a random truth.
+const TableBytes = 32 << 20
 
 // stage lays the true targets, at one pair of contrasts, on the clutter of trials. Products are linear in a field.
 // So if there are few true images, theirs are kept in a table, and a trial correlates only its clutter: once
@@ -34,7 +34,7 @@ func (s *Simulator) newStage(contrast [2]float64) *stage {
 		values += 4*len(s.colour) + 2*o.lags()*o.lags()*2*o.bank.half
 		varies = varies || s.strength != 0 && len(s.detector.targets[h].basis) > 0
 	}
-	if !varies && (len(s.poses) == 1 || 4*values*len(s.poses) <= tableBytes) {
+	if !varies && (len(s.poses) == 1 || 4*values*len(s.poses) <= TableBytes) {
 		st.table = make([][2]entry, len(s.poses))
 	}
 	return st

@@ -98,7 +98,11 @@ func (a *Analysis) loadTargets(ctx context.Context) (err error) {
 }
 
 func (a *Analysis) memory() int64 {
-	return glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components)
+	size := glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components)
+	if !a.truth.Random {
+		size -= glrt.TableBytes
+	}
+	return size
 }
 
 // normKey returns the table whose settings define the detector's norm.
@@ -128,7 +132,7 @@ func (a *Analysis) loadClutter(ctx context.Context) (actual, norm *shape, err er
 func (a *Analysis) search(ctx context.Context, norm *shape, cropped bool) (err error) {
 	s := a.scenario
 	key := detectorKey{a.Targets, s.Components, s.Pose.Rotations, s.Pose.Shift, norm, cropped}
-	a.detector, err = memo(ctx, a.lab.cache, key, func() (*glrt.Detector, int64, error) {
+	a.detector, err = memoInLane(ctx, a.lab, key, a.memory(), func() (*glrt.Detector, int64, error) {
 		detector, err := glrt.NewDetector(ctx, glrt.Design{
 			Targets: [2]glrt.Target{a.Targets[0].Target, a.Targets[1].Target}, Components: s.Components,
 			Rotations: s.Pose.Rotations, Shift: s.Pose.Shift, Shape: norm.Spectrum, Cropped: cropped,
@@ -138,7 +142,7 @@ func (a *Analysis) search(ctx context.Context, norm *shape, cropped bool) (err e
 	if err != nil {
 		return err
 	}
-	a.separation, err = memo(ctx, a.lab.cache, separationKey{a.detector, s.Pose.True}, func() (*glrt.Separation, int64, error) {
+	a.separation, err = memoInLane(ctx, a.lab, separationKey{a.detector, s.Pose.True}, a.memory(), func() (*glrt.Separation, int64, error) {
 		separation, err := a.detector.Separate(ctx, a.truth)
 		// It keeps its detector alive, so it is counted as that too.
 		return separation, a.memory(), err

@@ -35,6 +35,15 @@ func (s stage) view() scene.View {
 	return scene.View{Height: s.chip.H, Width: s.chip.W, Elevation: s.Elevation}
 }
 
+// count returns how many chips of a batch are rendered. Large chips come in smaller numbers.
+func (s stage) count(b batch) int {
+	const mostPixels = 1 << 24
+	return min(b.count, max(mostPixels/(s.chip.H*s.chip.W), 2*scenario.MaxComponents))
+}
+
+// size returns the bytes of so many chips.
+func (s stage) size(chips int) int64 { return 8 * int64(chips) * int64(s.chip.H*s.chip.W) }
+
 // builtinVehicle returns the vehicle that a template names, or nil if it is not a built-in.
 func builtinVehicle(template string) (*scene.Vehicle, error) {
 	if name, builtin := scenario.Builtin(template); builtin {
@@ -55,8 +64,7 @@ func (s stage) chips(ctx context.Context, h scenario.Hypothesis, path string, b 
 		return nil, fmt.Errorf(`%q needs a built-in vehicle or "none" as the template`, path)
 	}
 	renderer := scene.Chips{View: s.view(), Vehicle: vehicle, Trees: s.Trees, Noise: scene.SensorNoise, Seed: b.seed}
-	const mostPixels = 1 << 24 // Large chips come in smaller numbers.
-	chips := make([]grid.Grid, min(b.count, max(mostPixels/(s.chip.H*s.chip.W), 2*scenario.MaxComponents)))
+	chips := make([]grid.Grid, s.count(b))
 	return chips, parallel.For(ctx, len(chips), func(_, i int) error {
 		chips[i] = onChip(renderer.Render(i), h.Background, s.chip)
 		return nil

@@ -90,6 +90,17 @@ func (c *cache) settle(key any, e *entry, size int64) {
 	}
 }
 
+// forget drops every finished result. Those who hold one keep it.
+func (c *cache) forget() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, key := range c.entries.Keys() {
+		if e, _ := c.entries.Peek(key); e.size > 0 {
+			c.entries.Remove(key)
+		}
+	}
+}
+
 // source is a path as it is now. Saving the file, or one in the folder, makes another source.
 type source struct {
 	path  string

@@ -21,7 +21,7 @@ func (l *Lab) read(ctx context.Context, key, path string) (*stack, error) {
 	if !scenario.IsFile(path) {
 		return nil, nil
 	}
-	s, err := memo(ctx, l.cache, l.source(path), func() (*stack, int64, error) {
+	s, err := memoInLane(ctx, l, l.source(path), l.sizeOf(path), func() (*stack, int64, error) {
 		s, size := new(stack), int64(0)
 		err := imagefile.Each(l.Files, path, func(image imagefile.Image) error {
 			s.images = append(s.images, image.Grid)

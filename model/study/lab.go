@@ -20,12 +20,16 @@ type Lab struct {
 	cache    *cache
 	pool     *semaphore.Weighted
 	long     *semaphore.Weighted // Work that cannot be cut into steps runs one at a time, beside the pool.
+	sharing  *sharing
 }
 
 // Limits bound what one scenario may ask for, and what is kept of all of them.
 type Limits struct {
 	Memory, Cache      int64 // In bytes.
 	Trials, TailTrials int
+	// Total is, for a lab that several people share, the bytes in use by the whole program past which it
+	// starts nothing large. It is 0 for one person's.
+	Total int64
 }
 
 // Local is the limits for a person at their own machine.
@@ -36,6 +40,7 @@ func New(files fs.FS, limits Limits) *Lab {
 	return &Lab{
 		Files: files, limits: limits, cache: newCache(limits.Cache),
 		pool: semaphore.NewWeighted(int64(parallel.Workers)), long: semaphore.NewWeighted(1),
+		sharing: newSharing(),
 	}
 }
 
@@ -56,6 +61,7 @@ func (l *Lab) Turn(ctx context.Context, step func() error) error {
 		return err
 	}
 	defer l.pool.Release(1)
+	l.sharing.giveWay()
 	return step()
 }
 

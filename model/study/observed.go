@@ -24,7 +24,9 @@ func (a *Analysis) Observed(ctx context.Context) (*roc.Empirical, error) {
 		for i := range scores {
 			chips, err := a.ObservedChips(ctx, i)
 			if err == nil && len(chips) > 0 {
-				scores[i], err = a.detector.Score(ctx, chips, a.Clutter.Level)
+				scores[i], err = inLane(ctx, a.lab, bytesOf(chips...), func() ([]float64, error) {
+					return a.detector.Score(ctx, chips, a.Clutter.Level)
+				})
 			}
 			if err != nil {
 				return nil, 0, err
@@ -47,7 +49,8 @@ func (a *Analysis) ObservedChips(ctx context.Context, i int) ([]grid.Grid, error
 			batch
 		}
 		on := stage{a.Chip, a.scenario.Scene}
-		return memo(ctx, a.lab.cache, key{targetKey{Hypothesis: h, stage: on}, observedChips[i]}, func() ([]grid.Grid, int64, error) {
+		need := on.size(on.count(observedChips[i]))
+		return memoInLane(ctx, a.lab, key{targetKey{Hypothesis: h, stage: on}, observedChips[i]}, need, func() ([]grid.Grid, int64, error) {
 			chips, err := on.chips(ctx, h, h.Observed, observedChips[i])
 			return chips, bytesOf(chips...), about(setting, err)
 		})

@@ -63,7 +63,9 @@ func (l *Lab) buildShape(ctx context.Context, key shapeKey) (*shape, error) {
 		case scenario.File:
 			s.Spectrum, err = l.readSpectrum(key.Path, chip)
 		case scenario.Frames:
-			if s.real, err = l.survey(ctx, key.Path, key.stage); err == nil {
+			need := key.stage.size(key.stage.count(clutterChips))
+			s.real, err = inLane(ctx, l, need, func() (*clutter.Measured, error) { return l.survey(ctx, key.Path, key.stage) })
+			if err == nil {
 				s.Spectrum, size = s.real.Spectrum, size*int64(s.real.Patches())/4
 			}
 		default:

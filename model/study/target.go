@@ -47,6 +47,17 @@ type targetKey struct {
 	stage stage
 }
 
+// size estimates the bytes that assembling the target takes.
+func (key targetKey) size() int64 {
+	chips := heatingChips
+	if key.files.signatures != nil {
+		chips = len(key.files.signatures.images)
+	} else if key.Signatures != "" {
+		chips = key.stage.count(signatureChips)
+	}
+	return 2 * key.stage.size(chips) // The examples, and their centred copy.
+}
+
 func (l *Lab) target(ctx context.Context, s scenario.Scenario, i int, read targetFiles, chip scenario.Size) (*Target, error) {
 	key := targetKey{s.H[i], read, stage{chip, s.Scene}}
 	key.Observed = ""
@@ -72,7 +83,7 @@ func (l *Lab) buildTarget(ctx context.Context, key targetKey) (*Target, error) {
 				t = t.scaled(contrast)
 			}
 		} else {
-			t, err = assemble(ctx, key)
+			t, err = inLane(ctx, l, key.size(), func() (*Target, error) { return assemble(ctx, key) })
 		}
 		if err != nil {
 			return nil, 0, err

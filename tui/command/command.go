@@ -41,6 +41,8 @@ type root struct {
 	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
 
 	TCR tcr.Command `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
+
+	Serve serveCommand `cmd:"" help:"Serve the workbench over SSH, to yourself or to a class."`
 }
 
 const description = `How well can these targets be told apart in this clutter? A workbench that answers by the asymptotic formula, by the real detector simulated, and by a trained network.

@@ -39,7 +39,12 @@ Examples:
 }
 
 // Run opens the workbench.
-func (cmd *workbenchCommand) Run(c *console.Console) error {
+func (cmd *workbenchCommand) Run(c *console.Console) error { return cmd.open(c, openWorkbench) }
+
+// opener runs a workbench on a scenario, once prepare has arranged it.
+type opener func(c *console.Console, origin desk.Origin, s scenario.Scenario, prepare func(*desk.Desk, *workbench.Workbench) error) error
+
+func (cmd *workbenchCommand) open(c *console.Console, open opener) error {
 	s, _, err := cmd.analyse(c)
 	if err != nil {
 		return err
@@ -52,7 +57,7 @@ func (cmd *workbenchCommand) Run(c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	return openWorkbench(c, origin, s, func(d *desk.Desk, w *workbench.Workbench) error {
+	return open(c, origin, s, func(d *desk.Desk, w *workbench.Workbench) error {
 		d.Pinned, d.Look.ASCII = pinned, d.Look.ASCII || cmd.ASCII
 		if cmd.Lessons != "" {
 			if d.Lessons, err = lesson.Load(c.Files, cmd.Lessons); err != nil {

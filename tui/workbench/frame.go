@@ -19,7 +19,7 @@ const (
 // frame is what is on the terminal, and where the mouse can act on it.
 type frame struct {
 	canvas  canvas.Canvas
-	text    string
+	text    string // Made when it is first asked for.
 	screen  string
 	covered bool // By a dialog.
 	panels  []desk.Panel
@@ -44,7 +44,6 @@ func (w *Workbench) Draw() canvas.Canvas {
 	w.frame = frame{canvas: c, screen: d.Screen, covered: d.Dialog != nil}
 	if c.W < leastColumns || c.H < leastRows {
 		c.Notice(fmt.Sprintf("Too small: make the window %d×%d or more. q quits.", leastColumns, leastRows), canvas.Style{})
-		w.frame.text = c.String()
 		return c
 	}
 	header, body := c.Bounds().CutTop(1)
@@ -64,7 +63,6 @@ func (w *Workbench) Draw() canvas.Canvas {
 		d.Dialog.Draw(c)
 	}
 	w.drawExplanation(c, footer.Y)
-	w.frame.text = c.String()
 	return c
 }
 
@@ -187,7 +185,9 @@ func (w *Workbench) drawHints(c canvas.Canvas) {
 	end := c.W - len("? keys  q quit  ")
 	hint(hint(end, "?", "keys"), "q", "quit")
 	x := 1
-	if !c.Look.ASCII {
+	if w.Status.Text != "" {
+		x += c.Text(0, 0, " "+w.Status.Text+" ", canvas.Style{Ink: w.Status.Colour, Reverse: true})
+	} else if !c.Look.ASCII {
 		x = hint(hint(x, "↑↓", "choose"), "←→", "change")
 	}
 	for _, action := range w.actions() {

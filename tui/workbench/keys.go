@@ -37,7 +37,7 @@ func (w *Workbench) local() []desk.Action {
 			actions = append(actions, companion.CompanionActions()...)
 		}
 	}
-	return slices.Concat(actions, w.front().Actions(), w.Extra)
+	return slices.Concat(w.Lead, actions, w.front().Actions(), w.Extra)
 }
 
 func keys(names ...string) []string { return names }

@@ -25,6 +25,9 @@ type Workbench struct {
 	screens []desk.Screen
 	// Extra is keys that the host adds, such as the one that restores unsaved work.
 	Extra []desk.Action
+	// Status is a few words from the host that start the bottom line, and Lead the keys that go with them.
+	Status desk.Message
+	Lead   []desk.Action
 
 	width, height int
 	focus         map[string]int // The panel with the focus, by screen.
@@ -32,6 +35,7 @@ type Workbench struct {
 	drag          func(x, y int) // What the pressed mouse button is moving.
 
 	frame   frame
+	due     bool      // The frame is out of date.
 	holding bool      // A frame is waiting for results.
 	keyed   time.Time // When the scenario was last edited.
 }
@@ -96,13 +100,15 @@ func (w *Workbench) listen() tea.Msg {
 	return nil
 }
 
-// Update takes one event, lets the screens ask for what they now need, and draws the next frame.
+// Update takes one event, and lets the screens ask for what they now need.
 func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	d, before := w.desk, w.desk.Scenario
 	switch msg := msg.(type) {
 	case jobEvent:
 		msg()
 		d.Do(w.listen)
+	case Change:
+		msg()
 	case tea.WindowSizeMsg:
 		w.Resize(msg.Width, msg.Height)
 	case tea.BackgroundColorMsg:
@@ -123,8 +129,7 @@ func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	_, impatient := msg.(patienceOver)
 	switch {
 	case !d.Awaiting() || impatient:
-		w.holding = false
-		w.Draw()
+		w.holding, w.due = false, true
 	case !w.holding:
 		w.holding = true
 		d.Do(tea.Tick(desk.Patience, func(time.Time) tea.Msg { return patienceOver{} }))
@@ -144,8 +149,20 @@ func (w *Workbench) refresh() {
 	}
 }
 
-// View returns the last frame that was drawn.
+// Frame returns the screen. It draws a new one if there has been an event, unless that is waiting for results.
+func (w *Workbench) Frame() canvas.Canvas {
+	if w.due && !w.holding {
+		w.due = false
+		w.Draw()
+	}
+	return w.frame.canvas
+}
+
+// View returns the frame as text.
 func (w *Workbench) View() tea.View {
+	if c := w.Frame(); w.frame.text == "" {
+		w.frame.text = c.String()
+	}
 	view := tea.NewView(w.frame.text)
 	view.AltScreen, view.MouseMode, view.WindowTitle = true, tea.MouseModeCellMotion, "clutterlab"
 	return view
