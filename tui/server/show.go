@@ -83,12 +83,15 @@ func (p *painter) Init() tea.Cmd { return p.model.Init() }
 func (p *painter) View() tea.View { return tea.View{} }
 
 func (p *painter) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if _, wanted := msg.(frameWanted); wanted {
+	switch given := msg.(type) {
+	case frameWanted:
 		p.frames <- p.model.Frame()
 		return p, nil
-	}
-	if _, resized := msg.(tea.WindowSizeMsg); resized {
+	case tea.WindowSizeMsg: // Bubble Tea's own first one is of no terminal, and may come after the client's.
+		return p, nil
+	case window:
 		p.resized.Store(true)
+		msg = tea.WindowSizeMsg{Width: given.columns, Height: given.rows}
 	}
 	_, command := p.model.Update(msg)
 	signal(p.changed)

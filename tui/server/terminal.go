@@ -141,8 +141,7 @@ func (s *Session) sendSizes(ctx context.Context, program *tea.Program) {
 		case <-ctx.Done():
 			return
 		case <-s.resized:
-			w := s.window.Load()
-			program.Send(tea.WindowSizeMsg{Width: w.columns, Height: w.rows})
+			program.Send(*s.window.Load())
 			time.Sleep(rest)
 		}
 	}
