@@ -83,17 +83,21 @@ func newSet(dir string, found []labels.Frame, classes, ignore, needed []string) 
 			set.Unlabelled++
 			continue
 		}
-		frame := Frame{Path: f.Path, Range: f.Range}
-		for _, o := range f.Objects {
-			if o.Is(classes...) {
-				frame.Truth.Targets = append(frame.Truth.Targets, o.Box)
-			} else if o.Is(ignore...) {
-				frame.Truth.Ignored = append(frame.Truth.Ignored, o.Box)
-			}
-		}
-		set.Frames = append(set.Frames, frame)
+		set.Frames = append(set.Frames, Frame{f.Path, f.Range, Truth(f.Objects, classes, ignore)})
 	}
 	return set, nil
+}
+
+// Truth sorts a frame's objects into targets, which are those of the given classes, and ignored ones.
+func Truth(objects []labels.Object, classes, ignore []string) (truth tcrnet.Truth) {
+	for _, o := range objects {
+		if o.Is(classes...) {
+			truth.Targets = append(truth.Targets, o.Box)
+		} else if o.Is(ignore...) {
+			truth.Ignored = append(truth.Ignored, o.Box)
+		}
+	}
+	return truth
 }
 
 // Targets returns the number of targets in the set.

@@ -19,7 +19,6 @@ import (
 	"clutterlab/model/files"
 	"clutterlab/model/scenario"
 	"clutterlab/model/study"
-	"clutterlab/tui/command/tcr"
 	"clutterlab/tui/console"
 )
 
@@ -40,7 +39,7 @@ type root struct {
 
 	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
 
-	TCR tcr.Command `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
+	TCR tcrCommand `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
 
 	Serve serveCommand `cmd:"" help:"Serve the workbench over SSH, to yourself or to a class."`
 }

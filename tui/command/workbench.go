@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
 
+	"clutterlab/model/files"
 	"clutterlab/model/lesson"
 	"clutterlab/model/recovery"
 	"clutterlab/model/scenario"
@@ -89,6 +90,11 @@ func openWorkbench(c *console.Console, origin desk.Origin, s scenario.Scenario, 
 	}
 	stop()
 	d.FinishSaving()
+	notes, unkept := w.Leave()
+	for _, note := range notes {
+		c.Printf("%s\n", files.Printable(note))
+	}
+	err = cmp.Or(unkept, err)
 	if d.Scenario != s && d.Scenario != d.Origin.Scenario {
 		if lost := unsaved.Keep(d.Scenario); lost != nil {
 			c.Printf("%s", d.Scenario.TOML(""))

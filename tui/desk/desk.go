@@ -22,12 +22,13 @@ type State struct {
 	Pinned   *scenario.Scenario // The baseline, or nil.
 	Screen   string             // The name of the screen in front.
 	Options  map[string]float64 // The screens' own choices, by key, where they are not the default.
+	Paths    map[string]string  // Their choices that are text, such as the files that they show.
 	Selected map[string]string  // The key of the chosen row, by screen.
 }
 
 // Clone returns a copy that shares nothing that can change.
 func (s State) Clone() State {
-	s.Options, s.Selected = maps.Clone(s.Options), maps.Clone(s.Selected)
+	s.Options, s.Paths, s.Selected = maps.Clone(s.Options), maps.Clone(s.Paths), maps.Clone(s.Selected)
 	return s
 }
 
@@ -70,7 +71,7 @@ type Desk struct {
 // New returns a desk on a scenario. Its jobs end with ctx.
 func New(ctx context.Context, lab *study.Lab, origin Origin, s scenario.Scenario) *Desk {
 	return &Desk{
-		State:  State{Scenario: s, Options: map[string]float64{}, Selected: map[string]string{}},
+		State:  State{Scenario: s, Options: map[string]float64{}, Paths: map[string]string{}, Selected: map[string]string{}},
 		Origin: origin, Lab: lab, history: history{sound: s}, written: map[string]bool{}, Finished: map[string]bool{},
 		ctx: ctx, events: make(chan func(), 64), jobs: map[*run]bool{},
 	}

@@ -41,6 +41,12 @@ type Measurer interface {
 	Measures() map[string]float64
 }
 
+// Keeper is a screen with work that quitting must not lose.
+type Keeper interface {
+	// Leave writes that work to disk, once the program has ended, and returns lines that say where.
+	Leave() (notes []string, err error)
+}
+
 // Panel is a box on a screen. Any panel can be enlarged, and any with a figure exported.
 type Panel struct {
 	canvas.Rect

@@ -1,6 +1,8 @@
 package workbench
 
 import (
+	"errors"
+
 	"clutterlab/tui/canvas"
 	"clutterlab/tui/desk"
 )
@@ -18,4 +20,15 @@ func (w *Workbench) OfferRecovery(paths []string, news bool) {
 		d.Load(paths[next], func() { d.Say("Restored. R again goes further back, and u undoes.") })
 		next = (next + 1) % len(paths)
 	}})
+}
+
+// Leave has the screens keep their work, once the program has ended, and returns lines that say where it is.
+func (w *Workbench) Leave() (notes []string, err error) {
+	for _, s := range w.screens {
+		if keeper, ok := s.(desk.Keeper); ok {
+			more, lost := keeper.Leave()
+			notes, err = append(notes, more...), errors.Join(err, lost)
+		}
+	}
+	return notes, err
 }

@@ -85,6 +85,11 @@ func (w *Workbench) viewArguments() []string {
 	if w.front() != w.screens[0] {
 		words = append(words, "--screen", w.desk.Screen)
 	}
+	for _, row := range w.Rows() { // Paths go first, since a new one resets the choices that depend on it.
+		if w.desk.Paths[row.Key] != "" {
+			words = append(words, "--view", row.Key+"="+row.Text)
+		}
+	}
 	for _, row := range w.Rows() {
 		if _, changed := w.desk.Options[row.Key]; changed {
 			words = append(words, "--view", row.Key+"="+row.Text)

@@ -13,6 +13,7 @@ import (
 	"clutterlab/tui/canvas"
 	"clutterlab/tui/desk"
 	"clutterlab/tui/screen/lessons"
+	"clutterlab/tui/screen/network"
 	"clutterlab/tui/screen/rocscreen"
 	"clutterlab/tui/screen/spectrum"
 	"clutterlab/tui/screen/sweepscreen"
@@ -47,6 +48,7 @@ func New(d *desk.Desk) *Workbench {
 		rocscreen.New(d),
 		spectrum.New(d),
 		templates.New(d),
+		network.New(d),
 
 		sweepscreen.New(d),
 		lessons.New(d, w),

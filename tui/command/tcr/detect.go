@@ -29,7 +29,7 @@ func (d *detectCommand) Run(c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	metres, err := rangeFor(model, d.Model, d.Range)
+	metres, err := RangeFor(model, d.Model, d.Range)
 	if err != nil {
 		return err
 	}
@@ -51,8 +51,8 @@ func (d *detectCommand) Run(c *console.Console) error {
 	return err
 }
 
-// rangeFor returns the value of --range for a named model, or 0 if it is absent.
-func rangeFor(model *tcrnet.Model, name string, given *float64) (float64, error) {
+// RangeFor returns the value of --range for a named model, or 0 if it is absent.
+func RangeFor(model *tcrnet.Model, name string, given *float64) (float64, error) {
 	if given != nil && model.ReferenceRange == 0 {
 		return 0, fmt.Errorf("%s: was trained without ranges, so it cannot rescale by one: leave out --range", name)
 	}

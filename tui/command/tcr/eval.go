@@ -103,7 +103,7 @@ func (e *evalCommand) load(c *console.Console, name, dir string) (model *tcrnet.
 	if model, err = weights.Load(c.Files, name); err != nil {
 		return nil, set, err
 	}
-	metres, err := rangeFor(model, name, e.Range)
+	metres, err := RangeFor(model, name, e.Range)
 	if err != nil {
 		return nil, set, err
 	}

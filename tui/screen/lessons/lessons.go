@@ -84,6 +84,7 @@ func (s *Screen) open(p place) {
 		d.Pinned = &pinned
 	}
 	clear(d.Options)
+	clear(d.Paths)
 	d.Options[lessonKey], d.Options[stepKey] = float64(p.lesson+1), float64(p.step+1)
 	if err := s.host.Arrange(step.Screen, step.View); err != nil {
 		d.Fail(fmt.Errorf("step %s of the lessons: %w", p.id(), err))
