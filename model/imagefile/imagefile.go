@@ -75,11 +75,17 @@ func fromEach[T any](ctx context.Context, fsys fs.FS, sources []source, get func
 
 // Each calls visit with the images at path in order, and holds only one file in memory.
 func Each(fsys fs.FS, path string, visit func(Image) error) error {
+	return EachAround(fsys, path, 0, visit)
+}
+
+// EachAround is Each, with a margin of so many pixels of its frame around every crop.
+func EachAround(fsys fs.FS, path string, margin int, visit func(Image) error) error {
 	sources, err := expand(fsys, path)
 	if err != nil {
 		return err
 	}
 	for _, s := range sources {
+		s.margin = margin
 		images, err := s.read(fsys)
 		if err != nil {
 			return err

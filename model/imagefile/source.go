@@ -18,6 +18,7 @@ type source struct {
 	variable string
 	frame    string // Digits, or empty for every frame.
 	crop     string // With its brackets, or empty.
+	margin   int    // Pixels around the crop that are read with it.
 	admitInf bool
 }
 
@@ -51,6 +52,9 @@ func parse(fsys fs.FS, path string) source {
 // File returns the file or folder that path refers to, without any variable, frame or crop.
 func File(fsys fs.FS, path string) string { return parse(fsys, path).file }
 
+// IsCrop reports whether path ends in a crop.
+func IsCrop(fsys fs.FS, path string) bool { return parse(fsys, path).crop != "" }
+
 // String puts the path together again.
 func (s source) String() string {
 	path := s.file
@@ -83,8 +87,9 @@ func (s source) read(fsys fs.FS) ([]Image, error) {
 	}
 	for i := range images {
 		image := &images[i]
+		frame, corner := image.Grid, [2]int{}
 		if s.crop != "" {
-			image.Grid, err = crop(image.Grid, s.crop)
+			image.Grid, corner, err = crop(frame, s.crop)
 		}
 		if err == nil && image.Sample.Float {
 			err = checkFinite(image.Grid, s.admitInf)
@@ -92,8 +97,22 @@ func (s source) read(fsys fs.FS) ([]Image, error) {
 		if err != nil {
 			return nil, files.Named(image.Name, err)
 		}
+		if s.margin > 0 {
+			image.Grid = surround(image.Grid, frame, corner, s.margin)
+		}
 	}
 	return images, nil
+}
+
+// surround adds a margin to a part of a frame. Where the frame has no number to give, the part's edge is repeated.
+func surround(part, frame grid.Grid, corner [2]int, margin int) grid.Grid {
+	within := func(i, size int) int { return min(max(i-margin, 0), size-1) }
+	return grid.FromFunc(part.H+2*margin, part.W+2*margin, func(y, x int) float64 {
+		if v := frame.At(within(corner[0]+y, frame.H), within(corner[1]+x, frame.W)); v-v == 0 {
+			return v
+		}
+		return part.At(within(y, part.H), within(x, part.W))
+	})
 }
 
 func (s source) load(fsys fs.FS) ([]Image, error) {
@@ -129,7 +148,8 @@ func (s source) load(fsys fs.FS) ([]Image, error) {
 	return images, nil
 }
 
-func crop(g grid.Grid, brackets string) (grid.Grid, error) {
+// crop returns a part of g, and the row and column where it starts.
+func crop(g grid.Grid, brackets string) (part grid.Grid, corner [2]int, err error) {
 	var n [4]int
 	if match := cropNumbers.FindStringSubmatch(brackets); match != nil {
 		for i := range n {
@@ -138,10 +158,10 @@ func crop(g grid.Grid, brackets string) (grid.Grid, error) {
 	}
 	x, y, w, h := n[0], n[1], n[2], n[3]
 	if w == 0 || h == 0 {
-		return g, fmt.Errorf("write a crop as [x,y,width,height] in whole pixels from the top left, as in [0,0,%d,%d]", g.W, g.H)
+		return g, corner, fmt.Errorf("write a crop as [x,y,width,height] in whole pixels from the top left, as in [0,0,%d,%d]", g.W, g.H)
 	}
 	if !image.Rect(x, y, x+w, y+h).In(image.Rect(0, 0, g.W, g.H)) {
-		return g, fmt.Errorf("the crop [x,y,width,height] leaves the image, which is %d wide and %d high", g.W, g.H)
+		return g, corner, fmt.Errorf("the crop [x,y,width,height] leaves the image, which is %d wide and %d high", g.W, g.H)
 	}
-	return g.Crop(y, x, h, w), nil
+	return g.Crop(y, x, h, w), [2]int{y, x}, nil
 }

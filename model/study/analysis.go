@@ -77,12 +77,7 @@ func (a *Analysis) Scenario() scenario.Scenario { return a.scenario }
 func (a *Analysis) loadTargets(ctx context.Context) (err error) {
 	s, l := a.scenario, a.lab
 	var read [2]targetFiles
-	for i, h := range s.H {
-		if read[i], err = l.readTarget(ctx, i, h); err != nil {
-			return err
-		}
-	}
-	if a.Chip, err = chipSize(s.Chip, read); err != nil {
+	if read, a.Chip, err = l.readTargets(ctx, s); err != nil {
 		return err
 	}
 	if need := a.memory(); need > l.limits.Memory {

@@ -15,6 +15,8 @@ type Target struct {
 	glrt.Target
 	// Shares is each component's part of the signatures' variance. It is nil for a ready basis.
 	Shares []float64
+	// Origin is that of the template or, if it is their mean, of the signatures. It is zero for what is not a file.
+	Origin Origin
 }
 
 // targetFiles is what a hypothesis reads from disk.
@@ -22,9 +24,19 @@ type targetFiles struct {
 	template, signatures, basis *stack
 }
 
+func (l *Lab) readTargets(ctx context.Context, s scenario.Scenario) (read [2]targetFiles, chip scenario.Size, err error) {
+	for i, h := range s.H {
+		if read[i], err = l.readTarget(ctx, i, h); err != nil {
+			return read, chip, err
+		}
+	}
+	chip, err = chipSize(s, read)
+	return read, chip, err
+}
+
 func (l *Lab) readTarget(ctx context.Context, i int, h scenario.Hypothesis) (read targetFiles, err error) {
 	key := fmt.Sprintf("h%d.", i)
-	if read.template, err = l.read(ctx, key+"template", h.Template); err != nil {
+	if read.template, err = l.readImages(ctx, key+"template", h.Template, h.Background); err != nil {
 		return read, err
 	}
 	if read.template != nil && len(read.template.images) != 1 {
@@ -34,7 +46,7 @@ func (l *Lab) readTarget(ctx context.Context, i int, h scenario.Hypothesis) (rea
 	if _, builtin := scenario.Builtin(h.Basis); builtin || h.Basis == scenario.None {
 		return read, fmt.Errorf("%sbasis must be a file, got %q", key, h.Basis)
 	}
-	if read.signatures, err = l.read(ctx, key+"signatures", h.Signatures); err != nil {
+	if read.signatures, err = l.readSignatures(ctx, key, h); err != nil {
 		return read, err
 	}
 	read.basis, err = l.read(ctx, key+"basis", h.Basis)
@@ -101,7 +113,7 @@ func assemble(ctx context.Context, key targetKey) (*Target, error) {
 	case vehicle != nil:
 		t.Template = vehicle.Template(key.stage.view())
 	case key.files.template != nil:
-		t.Template = onChip(key.files.template.images[0], key.Background, chip)
+		t.Template, t.Origin = key.files.template.onChip(key.Background, chip)[0], key.files.template.origin
 	default:
 		t.Template = grid.New(chip.H, chip.W)
 	}
@@ -111,7 +123,10 @@ func assemble(ctx context.Context, key targetKey) (*Target, error) {
 		t.Basis = allOnChip(key.files.basis.images, scenario.Background{}, chip)
 		return t, nil
 	case key.files.signatures != nil:
-		examples = allOnChip(key.files.signatures.images, key.Background, chip)
+		examples = key.files.signatures.onChip(key.Background, chip)
+		if key.Template == "" {
+			t.Origin = key.files.signatures.origin
+		}
 	case key.Signatures != "":
 		examples, err = key.stage.chips(ctx, key.Hypothesis, key.Signatures, signatureChips)
 	case vehicle != nil:
@@ -135,7 +150,7 @@ func assemble(ctx context.Context, key targetKey) (*Target, error) {
 
 func (t *Target) scaled(contrast float64) *Target {
 	scale := func(v float64) float64 { return contrast * v }
-	out := &Target{Target: glrt.Target{Template: t.Template.Map(scale)}, Shares: t.Shares}
+	out := &Target{Target: glrt.Target{Template: t.Template.Map(scale)}, Shares: t.Shares, Origin: t.Origin}
 	for _, vector := range t.Basis {
 		out.Basis = append(out.Basis, vector.Map(scale))
 	}

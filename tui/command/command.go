@@ -33,6 +33,8 @@ type root struct {
 
 	Lessons lessonsCommand `cmd:"" help:"List the built-in lessons, or copy them to edit."`
 
+	Check checkCommand `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
+
 	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
 
 	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`
@@ -55,6 +57,7 @@ Examples:
   clutterlab tcr view builtin:thermal-cars frames`
 
 const (
+	statusNotMet      = 1
 	statusBadInput    = 2
 	statusInterrupted = 130
 )
@@ -97,6 +100,8 @@ func run(commands any, args []string, c *console.Console) int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errNotMet):
+		return statusNotMet
 	case errors.Is(err, context.Canceled):
 		return statusInterrupted
 	}

@@ -24,6 +24,8 @@ type served struct {
 
 	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
 
+	Check checkCommand `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
+
 	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
 
 	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`
