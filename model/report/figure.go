@@ -126,7 +126,7 @@ func (r ROC) Densities(mu float64, bins int) figure.Figure {
 	f := figure.Figure{Title: "Densities of Λ", X: figure.Axis{Label: "Λ", Min: min(low, mu), Max: max(high, mu)}}
 	at := func(share float64) float64 { return f.X.Min + share*(f.X.Max-f.X.Min) }
 	var measured []figure.Series
-	for h, name := range []string{"H₀", "H₁"} {
+	for h, name := range slices.Backward([]string{"H₀", "H₁"}) {
 		curve := figure.Series{Name: name, Colour: HypothesisColours[h]}
 		for i := range curvePoints + 1 {
 			x := at(float64(i) / curvePoints)

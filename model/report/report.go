@@ -23,8 +23,16 @@ type Request struct {
 	Tail     bool
 	// Alone leaves out the other detectors.
 	Alone bool
-	// Delay is a wait before simulating, so that a held key starts nothing that the next would cancel.
-	Delay time.Duration
+	// Live is for a report that follows someone's keys: it lingers before simulating.
+	Live bool
+}
+
+// Linger waits for longer than a held key takes to repeat, so that no work is started only for the next to cancel.
+func Linger(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(80 * time.Millisecond):
+	}
 }
 
 // ROC is a report, whole or in the making. A value that has been handed out never changes.
@@ -84,7 +92,9 @@ func (r Request) traces() []Trace {
 		add("rigid", rigidColour, s.WithRigidTemplates(), true)
 	} else {
 		add("matched", matchedColour, s.WithMatchedNorm(), s.Compare == scenario.Matched)
-		add("Euclidean", euclideanColour, s.WithEuclideanNorm(), s.Compare == scenario.Euclidean)
+		if !s.True.Flat() { // Or it would be the matched one.
+			add("Euclidean", euclideanColour, s.WithEuclideanNorm(), s.Compare == scenario.Euclidean)
+		}
 	}
 	if r.Pinned != (scenario.Scenario{}) {
 		add("pinned", pinnedColour, r.Pinned, true)
@@ -96,7 +106,7 @@ func normName(s scenario.Scenario) string {
 	switch {
 	case !s.Mismatched():
 		return "matched"
-	case s.Assumed.Model == scenario.White && s.Assumed.Gains == scenario.Plain().True.Gains:
+	case s.Assumed.Flat():
 		return "Euclidean"
 	default:
 		return "assumed"

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"time"
-
 	"clutterlab/compute/roc"
 	"clutterlab/model/study"
 )
@@ -70,11 +68,8 @@ func (b *builder) simulate() error {
 	if b.Trials == 0 {
 		return nil
 	}
-	if b.Done < b.Total {
-		select {
-		case <-b.ctx.Done():
-		case <-time.After(b.Delay):
-		}
+	if b.Live && b.Done < b.Total {
+		Linger(b.ctx)
 	}
 	for h := range 2 {
 		explanation, err := b.Own().Analysis.Explain(b.ctx, h)

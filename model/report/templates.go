@@ -36,13 +36,13 @@ func Compare(ctx context.Context, lab *study.Lab, s scenario.Scenario, watch fun
 	if t.Analysis, t.Explanations, err = explain(ctx, lab, s); err != nil {
 		return t, err
 	}
-	for h, e := range t.Explanations {
+	for h, e := range slices.Backward(t.Explanations[:]) {
 		series := betaSeries(h, points(e.Degrees, e.ByAngle))
 		series.Points = append(series.Points, figure.Point{X: 360, Y: e.ByAngle[0]})
 		t.ByAngle.Series = append(t.ByAngle.Series, series)
 	}
 	t.ByAngle.Series = append(t.ByAngle.Series,
-		cursor(t.Nearest[0].Degrees, t.Beta[0], 0), cursor(t.Nearest[1].Degrees, t.Beta[1], 1))
+		cursor(t.Nearest[1].Degrees, t.Beta[1], 1), cursor(t.Nearest[0].Degrees, t.Beta[0], 0))
 	further := s
 	further.Components = max(s.Components, leastComponentsShown)
 	for h, target := range t.Targets {
@@ -56,6 +56,7 @@ func Compare(ctx context.Context, lab *study.Lab, s scenario.Scenario, watch fun
 		return t, nil
 	}
 	watch(t)
+	Linger(ctx)
 	// A search that is past the limits only leaves the curve short.
 	if _, explanations, err := explain(ctx, lab, further); err == nil {
 		t.ByComponents = t.byComponents(explanations, further.Components)
@@ -75,16 +76,15 @@ func (t Templates) byComponents(explanations [2]*glrt.Explanation, most int) fig
 	f := figure.Figure{
 		Title: "β against components", X: figure.Axis{Label: "K", Max: float64(max(most, 1))}, Y: figure.Axis{Label: "β"},
 	}
-	for h, e := range explanations {
+	for h, e := range slices.Backward(explanations[:]) {
 		series := betaSeries(h, nil)
 		for k, beta := range e.ByComponents {
 			series.Points = append(series.Points, figure.Point{X: float64(k), Y: beta})
-			f.Y.Max = max(f.Y.Max, 1.05*beta)
 		}
 		f.Series = append(f.Series, series)
 	}
 	fitted := float64(min(t.Scenario().Components, most))
-	f.Series = append(f.Series, cursor(fitted, t.Beta[0], 0), cursor(fitted, t.Beta[1], 1))
+	f.Series = append(f.Series, cursor(fitted, t.Beta[1], 1), cursor(fitted, t.Beta[0], 0))
 	return f
 }
 

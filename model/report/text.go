@@ -15,15 +15,23 @@ func RateText(r roc.Rate) string {
 	case 0:
 		return "<" + number.Probability(r.Hi)
 	case 1:
-		return ">" + number.Probability(math.Floor(r.Lo*1e4)/1e4)
+		return ">" + lowerBound(r)
 	default:
 		return number.Probability(r.P)
 	}
 }
 
+// lowerBound rounds down near 1, so that a bound never reads as certainty.
+func lowerBound(r roc.Rate) string {
+	if r.Lo > 0.99 {
+		return number.Probability(math.Floor(r.Lo*1e4) / 1e4)
+	}
+	return number.Probability(r.Lo)
+}
+
 // IntervalText returns the interval of a rate.
 func IntervalText(r roc.Rate) string {
-	return number.Probability(r.Lo) + "–" + number.Probability(r.Hi)
+	return lowerBound(r) + "–" + number.Probability(r.Hi)
 }
 
 // PoseText returns a pose as its angle and its shift down and right.

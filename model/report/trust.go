@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"clutterlab/compute/roc"
+	"clutterlab/model/number"
 )
 
 // Trust is how far the formula's rates are from the real detector's.
@@ -11,6 +14,8 @@ type Trust struct {
 	Level  TrustLevel
 	Error  float64  // The largest difference in a probability.
 	Causes []string // The likely ones, if it is off.
+	// Far is the real P_FC where the formula gives farRate, if the far tail was estimated and differs from that.
+	Far *roc.Rate
 }
 
 // TrustLevel grades the formula.
@@ -46,17 +51,30 @@ func (r ROC) Evidence() *Sample {
 	return r.Own().Simulated
 }
 
+const farRate = 1e-6
+
 // Trust judges the formula of the scenario's own detector.
 func (r ROC) Trust() Trust {
+	trust := r.trustInTheBulk()
+	if r.Far != nil {
+		const tolerated = 1.5
+		if far := r.Far.PFC(r.Own().Analysis.Formula.Threshold(farRate)); far.Lo > tolerated*farRate || far.Hi < farRate/tolerated {
+			trust.Far = &far
+		}
+	}
+	return trust
+}
+
+func (r ROC) trustInTheBulk() Trust {
 	evidence := r.Evidence()
 	if evidence == nil {
 		return Trust{}
 	}
 	switch chance := samplingError(evidence); {
 	case evidence.Error > max(roughWithin, chance):
-		return Trust{Misleads, evidence.Error, r.causes(evidence)}
+		return Trust{Level: Misleads, Error: evidence.Error, Causes: r.causes(evidence)}
 	case evidence.Error > max(holdsWithin, chance):
-		return Trust{Rough, evidence.Error, r.causes(evidence)}
+		return Trust{Level: Rough, Error: evidence.Error, Causes: r.causes(evidence)}
 	case chance > roughWithin/2:
 		return Trust{Error: evidence.Error}
 	default:
@@ -106,10 +124,15 @@ func (r ROC) causes(evidence *Sample) []string {
 // Lines returns the judgement in one line, in several lengths, longest first.
 func (t Trust) Lines() []string {
 	by := fmt.Sprintf("%.2f", math.Ceil(100*t.Error)/100)
-	switch t.Level {
-	case Untested:
+	switch {
+	case t.Level == Holds && t.Far != nil:
+		return []string{
+			fmt.Sprintf("The formula holds within %s, but not in the far tail: its P_FC of %s is really %s.", by, number.Exact(farRate), RateText(*t.Far)),
+			fmt.Sprintf("Holds within %s, but its %s is really %s.", by, number.Exact(farRate), RateText(*t.Far)),
+		}
+	case t.Level == Untested:
 		return []string{"Too few trials to judge the formula."}
-	case Holds:
+	case t.Level == Holds:
 		return []string{
 			fmt.Sprintf("The formula holds here: it is within %s of the real detector.", by),
 			fmt.Sprintf("The formula holds here, within %s.", by),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"clutterlab/compute/clutter"
+	"clutterlab/compute/scene"
 )
 
 // Scenario is a plain value: it can be copied for undo, and it or any part of it can key a cache.
@@ -53,7 +54,7 @@ type Clutter struct {
 
 // Scene is how built-in vehicles are rendered.
 type Scene struct {
-	Trees, Elevation float64
+	Trees, Noise, Elevation float64
 }
 
 // The words that a setting can hold in place of a file.
@@ -85,7 +86,7 @@ func Plain() Scenario {
 	target := Hypothesis{Background: Background{Border: true}, Contrast: 1}
 	return Scenario{
 		Compare: None, H: [2]Hypothesis{target, target}, Pose: Pose{Rotations: 1},
-		True: plainClutter(White), Assumed: plainClutter(Matched), Scene: Scene{Trees: 0.3, Elevation: 90},
+		True: plainClutter(White), Assumed: plainClutter(Matched), Scene: Scene{Trees: 0.3, Noise: scene.SensorNoise, Elevation: 90},
 	}
 }
 
@@ -100,6 +101,9 @@ func (c Clutter) Measured() bool { return c.Model == File || c.Model == Frames }
 func (c Clutter) Coloured() bool {
 	return c.Model == Exponential || c.Model == Gaussian || c.Model == PowerLaw
 }
+
+// Flat reports whether the spectrum is white, with no gains.
+func (c Clutter) Flat() bool { return c.Model == White && c.Gains == [clutter.Bands]float64{} }
 
 // Mismatched reports whether the assumed clutter is set apart from the true.
 func (s Scenario) Mismatched() bool { return s.Assumed.Model != Matched }

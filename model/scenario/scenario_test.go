@@ -47,7 +47,7 @@ func TestAFileOfVersion1OpensWhole(t *testing.T) {
 		Assumed: scenario.Clutter{
 			Model: "frames", Path: filepath.Join("testdata", "frames"), Length: 3, Exponent: 2, Anisotropy: 1, Floor: 0.01, Gains: [8]float64{7: 4},
 		},
-		Chip: scenario.Size{H: 40, W: 80}, Scene: scenario.Scene{Trees: 0.5, Elevation: 45},
+		Chip: scenario.Size{H: 40, W: 80}, Scene: scenario.Scene{Trees: 0.5, Noise: 0.1, Elevation: 45},
 	}
 	if err != nil || got != want {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)

@@ -57,6 +57,11 @@ var Settings = slices.Concat(
 		field:   func(s *Scenario) any { return &s.Scene.Trees },
 		applies: usesScene,
 	}, {
+		Key: "scene.noise", Label: "sensor noise", Min: 0.001, Max: 10, Ratio: true, Span: 50,
+		Help:    `Deviation of the sensor's noise in "builtin:scene". An engine is near 1.`,
+		field:   func(s *Scenario) any { return &s.Scene.Noise },
+		applies: usesScene,
+	}, {
 		Key: "scene.elevation", Label: "elevation", Unit: "degrees", Min: 10, Max: 90, Step: 10,
 		Help:  "Angle from which built-in vehicles are seen; 90 is overhead.",
 		field: func(s *Scenario) any { return &s.Scene.Elevation },

@@ -20,9 +20,9 @@ type batch struct {
 }
 
 var (
-	signatureChips = batch{1000, 2}
-	clutterChips   = batch{4000, 3}
-	observedChips  = [2]batch{{5000, 4}, {5000, 5}}
+	signatureChips = batch{400, 2}
+	clutterChips   = batch{600, 3}
+	observedChips  = [2]batch{{1500, 4}, {1500, 5}}
 )
 
 // stage is where built-in vehicles are rendered.
@@ -63,7 +63,7 @@ func (s stage) chips(ctx context.Context, h scenario.Hypothesis, path string, b 
 	case vehicle == nil && h.Template != scenario.None:
 		return nil, fmt.Errorf(`%q needs a built-in vehicle or "none" as the template`, path)
 	}
-	renderer := scene.Chips{View: s.view(), Vehicle: vehicle, Trees: s.Trees, Noise: scene.SensorNoise, Seed: b.seed}
+	renderer := scene.Chips{View: s.view(), Vehicle: vehicle, Trees: s.Trees, Noise: s.Noise, Seed: b.seed}
 	chips := make([]grid.Grid, s.count(b))
 	return chips, parallel.For(ctx, len(chips), func(_, i int) error {
 		chips[i] = onChip(renderer.Render(i), h.Background, s.chip)

@@ -6,6 +6,7 @@ import (
 
 	"clutterlab/compute/glrt"
 	"clutterlab/compute/grid"
+	"clutterlab/compute/scene"
 	"clutterlab/compute/signature"
 	"clutterlab/model/scenario"
 )
@@ -73,6 +74,7 @@ func (key targetKey) size() int64 {
 func (l *Lab) target(ctx context.Context, s scenario.Scenario, i int, read targetFiles, chip scenario.Size) (*Target, error) {
 	key := targetKey{s.H[i], read, stage{chip, s.Scene}}
 	key.Observed = ""
+	key.stage.Noise = scene.SensorNoise // In noisier examples, PCA would find the noise.
 	if key.Signatures != scenario.BuiltinScene {
 		key.stage.Trees = 0
 	}

@@ -27,7 +27,7 @@ func Tile(area canvas.Rect, shape grid.Grid, n, least int) []canvas.Rect {
 			break
 		}
 		rows = (n + columns - 1) / columns
-		columns = min(columns, n)
+		columns = (n + rows - 1) / rows
 		cells, block := make([]canvas.Rect, n), area.Centred(area.W, rows*h)
 		block.W++
 		for i := range cells {

@@ -15,12 +15,11 @@ const sampleWidth = 2
 func drawLegend(c canvas.Canvas, series []figure.Series) {
 	named := slices.DeleteFunc(slices.Clone(series), func(s figure.Series) bool { return s.Name == "" })
 	slices.Reverse(named) // The last to be drawn is on top, and matters most.
-	named = named[:min(len(named), c.H)]
-	w, h := 0, len(named)
-	for _, s := range named {
-		w = max(w, sampleWidth+c.Width(" "+s.Name+" "))
+	if 2*legendWidth(c, named) > c.W+sampleWidth || 2*len(named) > c.H+2 {
+		named = abridged(named)
 	}
-	w = min(w, c.W)
+	named = named[:min(len(named), c.H)]
+	w, h := min(legendWidth(c, named), c.W), len(named)
 	var place canvas.Rect
 	least := math.MaxInt
 	for _, corner := range [][2]int{{c.W - w, c.H - h}, {c.W - w, 0}, {min(1, c.W-w), 0}, {min(1, c.W-w), c.H - h}} {
@@ -34,6 +33,27 @@ func drawLegend(c canvas.Canvas, series []figure.Series) {
 		legend.Text(0, y, sample(c.Look, s), canvas.Ink(canvas.Series(s.Colour)))
 		legend.Text(sampleWidth, y, " "+s.Name, canvas.Style{})
 	}
+}
+
+func legendWidth(c canvas.Canvas, named []figure.Series) (w int) {
+	for _, s := range named {
+		w = max(w, sampleWidth+c.Width(" "+s.Name+" "))
+	}
+	return w
+}
+
+// abridged shortens names of the form "what, how": a curve keeps what it is of, and markers how they were found.
+func abridged(named []figure.Series) (short []figure.Series) {
+	for _, s := range named {
+		what, how, found := strings.Cut(s.Name, ", ")
+		if s.Name = what; found && s.Mark == figure.Dots {
+			s.Name = how
+		}
+		if !slices.ContainsFunc(short, func(other figure.Series) bool { return other.Name == s.Name }) {
+			short = append(short, s)
+		}
+	}
+	return short
 }
 
 func inked(c canvas.Canvas) int {

@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"clutterlab/model/number"
 	"clutterlab/model/report"
@@ -56,7 +55,7 @@ func (s *Screen) Update(front bool) {
 		s.report.Suspend(d)
 		return
 	}
-	request := report.Request{Scenario: d.Scenario, Trials: d.Index(s.trials()), Delay: 80 * time.Millisecond}
+	request := report.Request{Scenario: d.Scenario, Trials: d.Index(s.trials()), Live: true}
 	request.Scenario.Threshold = 0
 	request.Tail = d.Index(tail) == 1 && request.Trials > 0
 	if d.Pinned != nil {
@@ -89,7 +88,7 @@ func (s *Screen) Rows() []desk.Row {
 		[]desk.Row{desk.Heading("Detector")}, d.Settings("threshold"), []desk.Row{s.wantedRate()},
 		d.Settings("signature.components", "pose.rotations", "pose.shift"),
 		[]desk.Row{desk.Heading("Targets")},
-		d.Settings("h0.template", "h1.template", "pose.true", "signature.strength", "scene.trees"),
+		d.Settings("h0.template", "h1.template", "pose.true", "signature.strength", "scene.trees", "scene.noise"),
 		[]desk.Row{desk.Heading("Plot"), d.Option(axes)}, d.Settings("compare"), []desk.Row{trials, d.Option(tail)},
 	)
 }

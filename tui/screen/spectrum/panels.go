@@ -145,8 +145,11 @@ func (v view) decibels(c report.Cost) float64 {
 // loss compares the matched detector with the first that is not.
 func (v view) loss() string {
 	matched := v.matched()
-	if matched < 0 || len(v.Costs) < 2 {
+	switch {
+	case matched < 0:
 		return "No matched norm exists."
+	case len(v.Costs) < 2:
+		return "Nothing is lost."
 	}
 	other := v.Costs[0]
 	if matched == 0 {
