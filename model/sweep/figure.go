@@ -9,16 +9,16 @@ import (
 	"clutterlab/model/number"
 )
 
-// MostCurves is the most values of a second axis that are drawn as curves. More make a heat map.
-const MostCurves = 4
+// mostCurves is the most values of a second axis that are drawn as curves. More make a heat map.
+const mostCurves = 4
 
 // IsMap reports whether the sweep is drawn as a heat map.
-func (p Plan) IsMap() bool { return p.Axes[1].N > MostCurves }
+func (p Plan) IsMap() bool { return p.Axes[1].N > mostCurves }
 
 // Figure returns the curves of every source or, as a heat map, the last source.
 func (s *Sheet) Figure() figure.Figure {
 	if s.IsMap() {
-		return s.Map(Source(len(s.Sources()) - 1))
+		return s.Map(slices.Max(s.Sources()))
 	}
 	return s.curves()
 }
@@ -32,7 +32,7 @@ func (a Axis) drawn() figure.Axis {
 }
 
 // The colours, in a figure's palette, of a solution and of the line of them on a heat map.
-const solutionColour, contourColour = 1, 5
+const solutionColour, contourColour = 1, 4
 
 // Map returns the heat map of one source, with a line where the wanted value is reached.
 func (s *Sheet) Map(source Source) figure.Figure {
@@ -74,12 +74,11 @@ func (s *Sheet) curves() figure.Figure {
 			f.Series = append(f.Series, s.curve(source, j))
 		}
 	}
-	for _, solution := range slices.Concat(s.Solutions[:]...) {
-		if solution.Found() && y.Setting == nil {
-			f.Series = append(f.Series, figure.Series{Mark: figure.Dots, Colour: solutionColour, Points: []figure.Point{
-				{X: solution.Point[0], Y: solution.Value},
-			}})
-		}
+	if solved := s.Solutions[slices.Max(s.Sources())]; len(solved) == 1 && solved[0].Found() {
+		f.Series = append(f.Series, figure.Series{
+			Name: "reaches " + number.Exact(s.Wanted), Mark: figure.Dots, Colour: solutionColour,
+			Points: []figure.Point{{X: solved[0].Point[0], Y: solved[0].Value}},
+		})
 	}
 	return f
 }

@@ -17,24 +17,13 @@ import (
 	"clutterlab/model/study"
 )
 
-// Lab is where sweeps run. They take turns on the cores with the other users of a shared lab, and keep their
-// passing results in a cache of their own, where they push out no one else's.
-type Lab struct {
-	shared, own *study.Lab
-}
-
-// NewLab returns a lab beside a shared one. If progress is not nil, it is told how far slow preparations have come.
-func NewLab(shared *study.Lab, progress func(stage string, done, total int)) *Lab {
-	return &Lab{shared, study.New(shared.Files, shared.Limits()).Watched(progress)}
-}
-
-// Sweep computes the points of a plan. It is safe for concurrent use.
+// Sweep computes the points of a plan, in turns with the other users of its lab. It is safe for concurrent use.
 type Sweep struct {
 	Plan
 	// Progress, if it is set, is told of the trials that each step of a simulation has run, from any goroutine.
 	Progress func(trials int)
 
-	lab    *Lab
+	lab    *study.Lab
 	places *semaphore.Weighted // As many points as the lab's memory holds at once.
 	last   atomic.Pointer[simulated]
 }
@@ -47,11 +36,12 @@ type simulated struct {
 
 // Prepare checks a plan, and analyses its corners: what is wrong at any point, such as a search too large for the
 // memory or more components than the chips give, is wrong at one of them.
-func (l *Lab) Prepare(ctx context.Context, plan Plan) (*Sweep, error) {
-	if err := cmp.Or(plan.Check(), l.shared.CheckTrials(plan.Trials)); err != nil {
+// A lab that others use should first be set Aside.
+func Prepare(ctx context.Context, lab *study.Lab, plan Plan) (*Sweep, error) {
+	if err := cmp.Or(plan.Check(), lab.CheckTrials(plan.Trials)); err != nil {
 		return nil, err
 	}
-	s, largest := &Sweep{Plan: plan, lab: l}, int64(1)
+	s, largest := &Sweep{Plan: plan, lab: lab}, int64(1)
 	x, y := plan.Axes[0], plan.Axes[1]
 	for _, corner := range [][2]float64{{x.To, y.To}, {x.From, y.To}, {x.To, y.From}, {x.From, y.From}} {
 		at, a, err := s.analyse(ctx, corner)
@@ -60,7 +50,7 @@ func (l *Lab) Prepare(ctx context.Context, plan Plan) (*Sweep, error) {
 		}
 		largest = max(largest, glrt.Memory(a.Chip.H, a.Chip.W, at.Pose.Rotations, at.Pose.Shift, at.Components))
 	}
-	s.lab, s.places = &Lab{l.shared, l.own.Watched(nil)}, semaphore.NewWeighted(max(l.shared.Limits().Memory/largest, 1))
+	s.lab, s.places = lab.Watched(nil), semaphore.NewWeighted(max(lab.Limits().Memory/largest, 1))
 	return s, nil
 }
 
@@ -113,8 +103,8 @@ func (s *Sweep) analyse(ctx context.Context, point [2]float64) (at scenario.Scen
 	if at, err = s.At(point); err != nil {
 		return at, nil, err
 	}
-	err = s.lab.shared.Turn(ctx, func() (err error) {
-		a, err = s.lab.own.Analyse(ctx, at)
+	err = s.lab.Turn(ctx, func() (err error) {
+		a, err = s.lab.Analyse(ctx, at)
 		return err
 	})
 	return at, a, err
@@ -142,7 +132,7 @@ func (s *Sweep) row(ctx context.Context, point [2]float64, trials int) (row Row,
 	if row.Simulated = count(scores, s.PFC, at.Threshold); !s.observes() {
 		return row, nil
 	}
-	err = s.lab.shared.Turn(ctx, func() (err error) {
+	err = s.lab.Turn(ctx, func() (err error) {
 		if scores, err = a.Observed(ctx); err == nil {
 			row.Observed = count(scores, s.PFC, at.Threshold)
 		}
@@ -165,7 +155,7 @@ func (s *Sweep) simulate(ctx context.Context, a *study.Analysis) (*roc.Empirical
 	// The other cores have points of their own, so a step is one core's share.
 	goal, step := min(s.Trials, simulation.Limit()), simulation.Step()/min(s.Len(), parallel.Workers)
 	for len(all[0]) < goal && err == nil {
-		err = s.lab.shared.Turn(ctx, func() error {
+		err = s.lab.Turn(ctx, func() error {
 			more, err := simulation.Run(ctx, len(all[0]), min(len(all[0])+step, goal))
 			all = glrt.Scores{append(all[0], more[0]...), append(all[1], more[1]...)}
 			s.report(len(more[0]))

@@ -26,6 +26,8 @@ type served struct {
 
 	Check checkCommand `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
 
+	Sweep sweepCommand `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
+
 	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
 
 	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`

@@ -98,8 +98,8 @@ func (cmd *sweepCommand) Run(c *console.Console) error {
 	}
 	progress := c.Progress()
 	defer progress.Clear()
-	lab := sweep.NewLab(c.Lab, func(stage string, done, total int) { progress.Report(stage, done, total, "") })
-	s, err := lab.Prepare(c.Context, plan)
+	lab := c.Lab.Aside().Watched(func(stage string, done, total int) { progress.Report(stage, done, total, "") })
+	s, err := sweep.Prepare(c.Context, lab, plan)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,11 @@ func (cmd *sweepCommand) conclude(c *console.Console, sheet *sweep.Sheet, rows i
 	if c.Width > 0 && cmd.Print == "" && whole {
 		const mostColumns, height = 78, 16
 		page := canvas.New(min(c.Width, mostColumns), height, look)
-		plot.Draw(page, sheet.Figure())
+		if sheet.IsMap() {
+			plot.DrawMap(page, sheet.Figure())
+		} else {
+			plot.Draw(page, sheet.Figure())
+		}
 		c.Printf("\n%s\n\n", page)
 	}
 	if cmd.Solve != nil {

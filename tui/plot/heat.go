@@ -52,36 +52,81 @@ func bands(n int, centres []float64, scale figure.Scale, valueAt func(cell int) 
 	return all
 }
 
-// drawHeat draws the cells that are known and, if there is room in every one, their values.
-func drawHeat(c canvas.Canvas, frame Frame, heat *figure.Heat) {
+// eachPatch calls do with the block of the terminal that shows each known value.
+func eachPatch(frame Frame, heat *figure.Heat, do func(patch canvas.Rect, v float64)) {
 	if len(heat.Values.Data) == 0 {
 		return
 	}
-	const roomForValue = 6
-	values := figure.Axis{}.Fit(heat.Values.Data)
-	labelled := c.W >= roomForValue*len(heat.X) && c.H >= len(heat.Y)
-	columns := bands(c.W, heat.X, frame.x.Scale, func(x int) float64 { return frame.X(frame.Rect.X + x) })
-	for _, row := range bands(c.H, heat.Y, frame.y.Scale, func(y int) float64 { return frame.Y(frame.Rect.Y + y) }) {
+	columns := bands(frame.W, heat.X, frame.x.Scale, func(x int) float64 { return frame.X(frame.Rect.X + x) })
+	for _, row := range bands(frame.H, heat.Y, frame.y.Scale, func(y int) float64 { return frame.Y(frame.Rect.Y + y) }) {
 		for _, column := range columns {
-			v := heat.Values.At(row.index, column.index)
-			if math.IsNaN(v) {
-				continue
-			}
-			cell := c.Sub(canvas.Rect{X: column.start, Y: row.start, W: column.length, H: row.length})
-			glyph, style := swatch(c.Look, values.Share(v))
-			for i := range cell.W * cell.H {
-				cell.Set(i%cell.W, i/cell.W, glyph, style)
-			}
-			if text := cellText(v, values); labelled && len(text) < cell.W {
-				cell.Centre(cell.H/2, text, inkOver(c.Look, values.Share(v)))
+			if v := heat.Values.At(row.index, column.index); !math.IsNaN(v) {
+				do(canvas.Rect{X: column.start, Y: row.start, W: column.length, H: row.length}, v)
 			}
 		}
 	}
 }
 
+func drawHeat(c canvas.Canvas, frame Frame, heat *figure.Heat) {
+	values := figure.Axis{}.Fit(heat.Values.Data)
+	eachPatch(frame, heat, func(patch canvas.Rect, v float64) {
+		glyph, style := swatch(c.Look, values.Share(v))
+		for i := range patch.W * patch.H {
+			c.Set(patch.X+i%patch.W, patch.Y+i/patch.W, glyph, style)
+		}
+	})
+}
+
+// DrawMap is Draw for a heat map that is to be read closely. Its lines and its cursor, which is a series of one
+// dot, stand out in black or white, and if there is room every cell shows its value.
+func DrawMap(c canvas.Canvas, f figure.Figure) Frame {
+	const roomForValue = 6
+	series, heat := f.Series, f.Heat
+	f.Series = nil
+	frame := Draw(c, f)
+	data, values := c.Sub(frame.Rect), figure.Axis{}.Fit(heat.Values.Data)
+	if data.W == 0 {
+		return frame
+	}
+	lines, cursorX, cursorY := newDots(data), -1, -1
+	for _, s := range series {
+		if s.Mark == figure.Dots && len(s.Points) == 1 {
+			cursorX = int(frame.x.Share(s.Points[0].X) * float64(data.W))
+			cursorY = int((1 - frame.y.Share(s.Points[0].Y)) * float64(data.H))
+		} else {
+			lines.series(frame, figure.Series{Points: s.Points})
+		}
+	}
+	cursor := canvas.Bold(canvas.Plain)
+	eachPatch(frame, heat, func(patch canvas.Rect, v float64) {
+		ink := inkOver(c.Look, values.Share(v))
+		for i := range patch.W * patch.H {
+			cell := &lines.cells[(patch.Y+i/patch.W)*data.W+patch.X+i%patch.W]
+			cell.colour, cell.plain = ink.Ink, 'o'
+		}
+		if patch.Contains(cursorX, cursorY) {
+			cursor = ink
+		}
+	})
+	lines.flush()
+	if data.W >= roomForValue*len(heat.X) && data.H >= len(heat.Y) {
+		eachPatch(frame, heat, func(patch canvas.Rect, v float64) {
+			text, y := cellText(v, values), patch.H/2
+			if patch.Contains(cursorX, cursorY) && cursorY == patch.Y+y {
+				y-- // Half a number would mislead.
+			}
+			if len(text) < patch.W {
+				data.Sub(patch).Centre(y, text, inkOver(c.Look, values.Share(v)))
+			}
+		})
+	}
+	data.Set(cursorX, cursorY, '◆', cursor)
+	return frame
+}
+
 // cellText returns a value with the decimals that tell the map's values apart.
 func cellText(v float64, values figure.Span) string {
-	decimals := 1 - int(math.Floor(math.Log10(values.High-values.Low)-1e-9))
+	decimals := 2 - int(math.Round(math.Log10(2*(values.High-values.Low))))
 	return strconv.FormatFloat(v, 'f', min(max(decimals, 0), 12), 64)
 }
 

@@ -11,6 +11,7 @@ import (
 	"clutterlab/model/sweep"
 	"clutterlab/tui/canvas"
 	"clutterlab/tui/desk"
+	"clutterlab/tui/plot"
 )
 
 // sheet returns what is known of a measure. While the formula's rows are those of an earlier question, it has
@@ -49,11 +50,11 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	status, area := area.CutBottom(1)
 	side, right := area.CutLeft(desk.SettingsWidth(area))
 	var table, others canvas.Rect
-	if area.W >= wideScreen && !sheet.IsMap() {
-		table, right = right.CutRight(tableWidth + 10*len(sheet.Varied()[1:]))
-	}
 	if area.H >= tallScreen {
 		others, right = right.CutBottom(area.H * 3 / 10)
+	}
+	if area.W >= wideScreen && !sheet.IsMap() {
+		table, right = right.CutRight(tableWidth + 10*len(sheet.Varied()[1:]))
 	}
 	solution, right := right.CutBottom(2 + len(s.sources()))
 	var panels []desk.Panel
@@ -68,7 +69,7 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	}
 	rest := slices.DeleteFunc([]sweep.Measure{sweep.PCC, sweep.AUC, sweep.Beta}, func(m sweep.Measure) bool { return m == sheet.Measure })
 	for i := 0; i < 2 && others.H > 0; i++ {
-		panel := s.plot(others.Column(i, 2), rest[i].Name(), s.sheet(rest[i]).Figure())
+		panel := s.plot(others.Column(i, 2), titles[rest[i]], s.sheet(rest[i]).Figure())
 		panel.Remark = ""
 		panels = append(panels, panel)
 	}
@@ -79,9 +80,16 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	return append(panels, desk.SettingsPanel(side), desk.Panel{Rect: status, Bare: true, Draw: func(c canvas.Canvas) { s.drawStatus(c, sheet) }})
 }
 
+var titles = map[sweep.Measure]string{sweep.PCC: "Hits at a fixed P_FC", sweep.AUC: "Area under the ROC", sweep.Beta: "Separation"}
+
 // plot returns the panel of a figure, with the scenario marked on it. A click moves the scenario there.
 func (s *Screen) plot(r canvas.Rect, title string, f figure.Figure) desk.Panel {
 	panel := desk.Panel{Rect: r, Title: title, Figure: &f, Stale: s.stale(), Pick: s.pick}
+	if f.Heat != nil {
+		var frame plot.Frame
+		panel.Draw = func(c canvas.Canvas) { frame = plot.DrawMap(c, f) }
+		panel.Click = func(_ canvas.Rect, x, y int) { s.pick(frame.X(x), frame.Y(y)) }
+	}
 	plan := s.plan()
 	var now [2]float64
 	for axis, a := range plan.Varied() {
@@ -95,7 +103,7 @@ func (s *Screen) plot(r canvas.Rect, title string, f figure.Figure) desk.Panel {
 		mark.Mark, mark.Points = figure.Dots, []figure.Point{{X: now[0], Y: now[1]}}
 	}
 	f.Series = slices.Insert(f.Series, 0, mark)
-	if panel.Remark = "│ now " + plan.Axes[0].Text(now[0]); plan.IsMap() {
+	if panel.Remark = "now at " + plan.Axes[0].Text(now[0]); plan.IsMap() {
 		panel.Remark = "◆ now"
 	}
 	return panel

@@ -74,8 +74,9 @@ func (s *Screen) current(setting *scenario.Setting) (v float64, exact bool) {
 	return level, d.Analysis.Fresh() && c.Gains == scenario.Plain().True.Gains
 }
 
-// around returns a range that holds a setting's current value and shows its effect.
-func (s *Screen) around(setting *scenario.Setting) (from, to float64) {
+// around returns a range that holds the current value of an axis's setting and shows its effect.
+func (s *Screen) around(axis int) (from, to float64) {
+	setting := s.setting(axis)
 	switch v, _ := s.current(setting); {
 	case setting.Key == "threshold" && s.desk.Analysis.Value != nil:
 		low, high := s.desk.Analysis.Value.Formula.Span()
@@ -83,8 +84,9 @@ func (s *Screen) around(setting *scenario.Setting) (from, to float64) {
 	case setting.Key == "threshold":
 		from, to = v-10, v+10
 	case setting.Ratio:
-		to = number.Round(2*v, 2)
-		from = number.Round(to/10, 2)
+		// With the usual numbers of points, one of them is the current value.
+		to = 2 * number.Round(v, 2)
+		from = number.Round(to/[]float64{10, 4}[axis], 4)
 	case setting.Whole():
 		from, to = setting.Min, max(2*v, 4)
 	case setting.Span > 0:
@@ -100,7 +102,7 @@ type rangeOptions struct{ from, to, points, spacing desk.Option }
 
 func (s *Screen) options(axis int) rangeOptions {
 	setting, key := s.setting(axis), prefixes[axis]
-	from, to := s.around(setting)
+	from, to := s.around(axis)
 	end := func(name string, v float64, help string) desk.Option {
 		return desk.Option{Key: key + "." + name, Label: name, Min: setting.Min, Max: setting.Max, Default: v, Help: help}
 	}
@@ -157,9 +159,6 @@ func (s *Screen) nearest(axis int) int {
 		return 0
 	}
 	v, _ := s.current(a.Setting)
-	return slices.Index(a.Values(), nearestOf(a.Values(), v))
-}
-
-func nearestOf(values []float64, v float64) float64 {
-	return slices.MinFunc(values, func(a, b float64) int { return cmp.Compare(math.Abs(a-v), math.Abs(b-v)) })
+	values := a.Values()
+	return slices.Index(values, slices.MinFunc(values, func(a, b float64) int { return cmp.Compare(math.Abs(a-v), math.Abs(b-v)) }))
 }

@@ -85,7 +85,7 @@ func (s *Screen) settingRow(axis int) desk.Row {
 	d, o := s.desk, choice(axis)
 	row := desk.Row{Key: o.Key, Label: "setting", Value: scenario.None, Text: scenario.None, Help: "A second setting to vary, for a heat map or several curves."}
 	if setting := s.setting(axis); setting != nil {
-		row.Value, row.Text, row.Help = sweep.Name(setting), setting.Key, "Varies "+setting.Key+". Enter takes any key."
+		row.Value, row.Text, row.Help = sweep.Name(setting), setting.Key, "Varies "+setting.Key+". Enter names another setting."
 	}
 	row.Nudge = func(steps int) {
 		direction := cmp.Compare(steps, 0)

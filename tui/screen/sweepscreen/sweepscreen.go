@@ -11,6 +11,7 @@ import (
 
 	"clutterlab/model/number"
 	"clutterlab/model/scenario"
+	"clutterlab/model/study"
 	"clutterlab/model/sweep"
 	"clutterlab/tui/desk"
 )
@@ -18,7 +19,7 @@ import (
 // Screen is the Sweep screen.
 type Screen struct {
 	desk *desk.Desk
-	lab  *sweep.Lab // Nil while the screen is out of sight, so that its cache is freed.
+	lab  *study.Lab // Nil while the screen is out of sight, so that its cache is freed.
 
 	// The jobs are by sweep.Source. The formula's rows come first, at once, and the real detector's follow.
 	rows   [2]desk.Job[rows]
@@ -93,13 +94,13 @@ func (s *Screen) Update(front bool) {
 	switch {
 	case !front:
 		s.lab = nil
-	case s.lab == nil:
-		s.lab = sweep.NewLab(d.Lab, nil)
+	case s.lab == nil && d.Analysis.Fresh(): // By then the scenario's own slow stages are there to take along.
+		s.lab = d.Lab.Aside()
 	}
 	if front && !s.isStopped() {
 		s.stopped = goal{}
 	}
-	working := front && !s.isStopped()
+	working := s.lab != nil && !s.isStopped()
 	for _, source := range []sweep.Source{sweep.Formula, sweep.Real} {
 		if working = working && slices.Contains(s.sources(), source); working {
 			s.sweep(source)
@@ -117,13 +118,13 @@ func (s *Screen) Update(front bool) {
 func (s *Screen) isStopped() bool { return s.stopped == s.goal(sweep.Real) }
 
 func (s *Screen) prepare(source sweep.Source) func(context.Context) (*sweep.Sweep, error) {
-	plan, lab, shared, remote := s.plan(), s.lab, s.desk.Lab, s.desk.Remote != ""
+	plan, lab, remote := s.plan(), s.lab, s.desk.Remote != ""
 	plan.Trials *= int(source)
 	return func(ctx context.Context) (*sweep.Sweep, error) {
-		if err := plan.CheckShared(shared); err != nil && remote {
+		if err := plan.CheckShared(lab); err != nil && remote {
 			return nil, err
 		}
-		return lab.Prepare(ctx, plan)
+		return sweep.Prepare(ctx, lab, plan)
 	}
 }
 
@@ -179,6 +180,9 @@ func (s *Screen) solve(source sweep.Source) {
 
 // err returns why the work in hand has failed, if it has.
 func (s *Screen) err() error {
+	if s.stale() && s.isStopped() {
+		return errors.New("stopped before the first point; x resumes")
+	}
 	for _, source := range s.sources() {
 		if len(s.done(source)) < s.plan().Len() {
 			return s.rows[source].Err
