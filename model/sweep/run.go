@@ -103,10 +103,7 @@ func (s *Sweep) analyse(ctx context.Context, point [2]float64) (at scenario.Scen
 	if at, err = s.At(point); err != nil {
 		return at, nil, err
 	}
-	err = s.lab.Turn(ctx, func() (err error) {
-		a, err = s.lab.Analyse(ctx, at)
-		return err
-	})
+	a, err = s.lab.Analyse(ctx, at)
 	return at, a, err
 }
 
@@ -121,9 +118,13 @@ func (s *Sweep) row(ctx context.Context, point [2]float64, trials int) (row Row,
 	if err != nil {
 		return row, err
 	}
-	row = predicted(a, s.PFC, at.Threshold)
-	if row.Point = point; trials == 0 {
-		return row, nil
+	// The analysis can be long, and has lanes of its own. This turn is where a run of quick points gives way.
+	err = s.lab.Turn(ctx, func() error {
+		row = predicted(a, s.PFC, at.Threshold)
+		return nil
+	})
+	if row.Point = point; err != nil || trials == 0 {
+		return row, err
 	}
 	scores, err := s.simulate(ctx, a)
 	if err != nil {
@@ -132,12 +133,9 @@ func (s *Sweep) row(ctx context.Context, point [2]float64, trials int) (row Row,
 	if row.Simulated = count(scores, s.PFC, at.Threshold); !s.observes() {
 		return row, nil
 	}
-	err = s.lab.Turn(ctx, func() (err error) {
-		if scores, err = a.Observed(ctx); err == nil {
-			row.Observed = count(scores, s.PFC, at.Threshold)
-		}
-		return err
-	})
+	if scores, err = a.Observed(ctx); err == nil {
+		row.Observed = count(scores, s.PFC, at.Threshold)
+	}
 	return row, err
 }
 

@@ -52,7 +52,7 @@ func (cmd *sweepCommand) conclude(c *console.Console, sheet *sweep.Sheet, rows i
 		const mostColumns, height = 78, 16
 		page := canvas.New(min(c.Width, mostColumns), height, look)
 		if sheet.IsMap() {
-			plot.DrawMap(page, sheet.Figure())
+			plot.DrawMap(page, sheet.Figure(), nil)
 		} else {
 			plot.Draw(page, sheet.Figure())
 		}

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,7 +69,10 @@ func eachPatch(frame Frame, heat *figure.Heat, do func(patch canvas.Rect, v floa
 }
 
 func drawHeat(c canvas.Canvas, frame Frame, heat *figure.Heat) {
-	values := figure.Axis{}.Fit(heat.Values.Data)
+	drawPatches(c, frame, heat, figure.Axis{}.Fit(heat.Values.Data))
+}
+
+func drawPatches(c canvas.Canvas, frame Frame, heat *figure.Heat, values figure.Span) {
 	eachPatch(frame, heat, func(patch canvas.Rect, v float64) {
 		glyph, style := swatch(c.Look, values.Share(v))
 		for i := range patch.W * patch.H {
@@ -79,17 +83,20 @@ func drawHeat(c canvas.Canvas, frame Frame, heat *figure.Heat) {
 
 // DrawMap is Draw for a heat map that is to be read closely. Its lines and its cursor, which is a series of one
 // dot, stand out in black or white, and if there is room every cell shows its value.
-func DrawMap(c canvas.Canvas, f figure.Figure) Frame {
+// Its colours span the values in also too, so that maps side by side can share one scale.
+func DrawMap(c canvas.Canvas, f figure.Figure, also []float64) Frame {
 	const roomForValue = 6
-	series, heat := f.Series, f.Heat
-	f.Series = nil
-	frame := Draw(c, f)
-	data, values := c.Sub(frame.Rect), figure.Axis{}.Fit(heat.Values.Data)
+	heat, values := f.Heat, figure.Axis{}.Fit(slices.Concat(f.Heat.Values.Data, also))
+	bar, area := c.Bounds().CutTop(1)
+	drawScale(c.Sub(bar), heat.Label, values)
+	frame := drawAxes(c, area, f)
+	data := c.Sub(frame.Rect)
 	if data.W == 0 {
 		return frame
 	}
+	drawPatches(data, frame, heat, values)
 	lines, cursorX, cursorY := newDots(data), -1, -1
-	for _, s := range series {
+	for _, s := range f.Series {
 		if s.Mark == figure.Dots && len(s.Points) == 1 {
 			cursorX = int(frame.x.Share(s.Points[0].X) * float64(data.W))
 			cursorY = int((1 - frame.y.Share(s.Points[0].Y)) * float64(data.H))
@@ -126,7 +133,7 @@ func DrawMap(c canvas.Canvas, f figure.Figure) Frame {
 
 // cellText returns a value with the decimals that tell the map's values apart.
 func cellText(v float64, values figure.Span) string {
-	decimals := 2 - int(math.Round(math.Log10(2*(values.High-values.Low))))
+	decimals := 2 - int(math.Round(math.Log10(values.High-values.Low)))
 	return strconv.FormatFloat(v, 'f', min(max(decimals, 0), 12), 64)
 }
 
@@ -142,10 +149,13 @@ func inkOver(look canvas.Look, share float64) canvas.Style {
 	}
 }
 
-// drawColourBar draws the scale, after as much of its label as there is room for.
 func drawColourBar(c canvas.Canvas, heat *figure.Heat) {
+	drawScale(c, heat.Label, figure.Axis{}.Fit(heat.Values.Data))
+}
+
+// drawScale draws the colours of some values, after as much of their label as there is room for.
+func drawScale(c canvas.Canvas, label string, values figure.Span) {
 	const longest, shortest = 24, 6
-	values := figure.Axis{}.Fit(heat.Values.Data)
 	end := func(v float64) string {
 		if text := cellText(v, values); len(text) <= shortest {
 			return text
@@ -154,8 +164,8 @@ func drawColourBar(c canvas.Canvas, heat *figure.Heat) {
 	}
 	low, high := end(values.Low)+" ", " "+end(values.High)
 	x, room := 1, c.W-2-len(low)-len(high)
-	_, source, _ := strings.Cut(heat.Label, ", ")
-	if label := c.Sub(canvas.Rect{W: room - shortest - 2, H: 1}).Fitting(heat.Label, source, ""); label != "" {
+	_, source, _ := strings.Cut(label, ", ")
+	if label = c.Sub(canvas.Rect{W: room - shortest - 2, H: 1}).Fitting(label, source, ""); label != "" {
 		x = c.Text(x, 0, label+"  ", canvas.Style{})
 	}
 	width := min(room-x+1, longest)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"clutterlab/model/figure"
 	"clutterlab/model/number"
@@ -64,8 +65,9 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	case area.H < shortScreen || len(sheet.Sources()) == 1:
 		panels = append(panels, s.plot(right, sheet.Measure.Label(sheet.PFC), sheet.Figure()))
 	default:
-		panels = append(panels, s.plot(right.Column(1, 2), "Real detector", sheet.Map(sweep.Real)),
-			s.plot(right.Column(0, 2), "Formula", sheet.Map(sweep.Formula)))
+		formula, measured := sheet.Map(sweep.Formula), sheet.Map(sweep.Real)
+		panels = append(panels, s.plot(right.Column(1, 2), "Real", measured, formula.Heat.Values.Data...),
+			s.plot(right.Column(0, 2), "Formula", formula, measured.Heat.Values.Data...))
 	}
 	rest := slices.DeleteFunc([]sweep.Measure{sweep.PCC, sweep.AUC, sweep.Beta}, func(m sweep.Measure) bool { return m == sheet.Measure })
 	for i := 0; i < 2 && others.H > 0; i++ {
@@ -83,11 +85,13 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 var titles = map[sweep.Measure]string{sweep.PCC: "Hits at a fixed P_FC", sweep.AUC: "Area under the ROC", sweep.Beta: "Separation"}
 
 // plot returns the panel of a figure, with the scenario marked on it. A click moves the scenario there.
-func (s *Screen) plot(r canvas.Rect, title string, f figure.Figure) desk.Panel {
+// A heat map's colours span the values in also too.
+func (s *Screen) plot(r canvas.Rect, title string, f figure.Figure, also ...float64) desk.Panel {
 	panel := desk.Panel{Rect: r, Title: title, Figure: &f, Stale: s.stale(), Pick: s.pick}
 	if f.Heat != nil {
+		panel.Remark = "↑ " + strings.Split(f.Y.Label, " (")[0] // A narrow plot has no room for this label.
 		var frame plot.Frame
-		panel.Draw = func(c canvas.Canvas) { frame = plot.DrawMap(c, f) }
+		panel.Draw = func(c canvas.Canvas) { frame = plot.DrawMap(c, f, also) }
 		panel.Click = func(_ canvas.Rect, x, y int) { s.pick(frame.X(x), frame.Y(y)) }
 	}
 	plan := s.plan()
@@ -98,14 +102,12 @@ func (s *Screen) plot(r canvas.Rect, title string, f figure.Figure) desk.Panel {
 			return panel
 		}
 	}
-	mark := figure.Series{Colour: figure.Muted, Points: []figure.Point{{X: now[0], Y: f.Y.Min}, {X: now[0], Y: f.Y.Max}}}
-	if plan.IsMap() {
-		mark.Mark, mark.Points = figure.Dots, []figure.Point{{X: now[0], Y: now[1]}}
+	mark := figure.Series{Colour: figure.Muted, Mark: figure.Dots, Points: []figure.Point{{X: now[0], Y: now[1]}}}
+	if !plan.IsMap() {
+		mark.Mark, mark.Points = figure.Line, []figure.Point{{X: now[0], Y: f.Y.Min}, {X: now[0], Y: f.Y.Max}}
+		panel.Remark = "now at " + plan.Axes[0].Text(now[0])
 	}
 	f.Series = slices.Insert(f.Series, 0, mark)
-	if panel.Remark = "now at " + plan.Axes[0].Text(now[0]); plan.IsMap() {
-		panel.Remark = "◆ now"
-	}
 	return panel
 }
 
@@ -191,7 +193,7 @@ func (s *Screen) drawStatus(c canvas.Canvas, sheet *sweep.Sheet) {
 	case s.stale():
 	case s.done(s.believed()) == nil && s.isStopped():
 		line.Text(0, 0, "The formula alone, untested: x runs the real detector.", canvas.Ink(canvas.Warn))
-	case s.done(s.believed()) == nil, level == report.Holds && len(s.done(sweep.Real)) < sheet.Len() && !s.isStopped():
+	case s.done(s.believed()) == nil, level <= report.Holds && len(s.done(sweep.Real)) < sheet.Len() && !s.isStopped():
 		line.Text(0, 0, "Running the real detector…", canvas.Ink(canvas.Muted))
 	default:
 		colours := [...]canvas.Colour{report.Untested: canvas.Muted, report.Holds: canvas.Good, report.Rough: canvas.Warn, report.Misleads: canvas.Bad}

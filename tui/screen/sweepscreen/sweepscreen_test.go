@@ -144,14 +144,14 @@ func TestABadRangeSaysWhy(t *testing.T) {
 
 func TestMapsFitEverySizeAndTakeClicks(t *testing.T) {
 	b := open(t, 200, 60, "sweep.y=h1.contrast", "sweep.x.points=4", "sweep.y.points=5")
-	shows(t, b, "Real detector", "Formula", "Separation", "1.00", "◆")
+	shows(t, b, "Real", "Formula", "Separation", "1.00", "◆")
 	b.Click(50, 6)
 	if s := b.Desk.Scenario; s.True.Sigma >= 0.4 || s.H[1].Contrast <= 1 {
 		t.Errorf("a click at the top left gives σ %v and contrast %v", s.True.Sigma, s.H[1].Contrast)
 	}
 	for _, size := range [][2]int{{60, 16}, {80, 17}, {80, 24}, {170, 39}} {
 		b.Resize(size[0], size[1])
-		shows(t, b, "For P_CC ≥ 0.9", "level σ →")
+		shows(t, b, "For P_CC ≥ 0.9", "level σ →", "H₁ contrast")
 	}
 	b.Desk.Look.ASCII = true
 	if screen := b.Text(); strings.ContainsFunc(screen, func(r rune) bool { return r > '~' }) {
