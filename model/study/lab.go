@@ -61,7 +61,9 @@ func (l *Lab) Turn(ctx context.Context, step func() error) error {
 		return err
 	}
 	defer l.pool.Release(1)
-	l.sharing.giveWay()
+	if err := l.sharing.giveWay(ctx); err != nil {
+		return err
+	}
 	return step()
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"clutterlab/compute/parallel"
 	"clutterlab/model/imagefile"
@@ -20,24 +21,31 @@ type sharing struct {
 	// A stage that cannot be cut into steps waits in one of two lanes, so that small ones never wait for a large one.
 	small, large *semaphore.Weighted
 	keyed        atomic.Int64 // When a key was last pressed, in Unix nanoseconds.
+	trickle      *rate.Limiter
 }
 
 // largeStage is the size in bytes from which a stage is large. Smaller ones take some tens of milliseconds.
 const largeStage = 12 << 20
 
 func newSharing() *sharing {
-	return &sharing{small: semaphore.NewWeighted(int64(parallel.Workers)), large: semaphore.NewWeighted(1)}
+	const stepsPerSecond = 8 // A step takes every core for about 15 ms.
+	return &sharing{
+		small: semaphore.NewWeighted(int64(parallel.Workers)), large: semaphore.NewWeighted(1),
+		trickle: rate.NewLimiter(stepsPerSecond, 1),
+	}
 }
 
 // Keyed tells the lab that someone has pressed a key, so that background steps leave the cores to its answer.
 func (l *Lab) Keyed() { l.sharing.keyed.Store(time.Now().UnixNano()) }
 
-// giveWay waits for a pause in the keys, but not so long that background work would stop.
-func (s *sharing) giveWay() {
-	const pause, mostPauses = 10 * time.Millisecond, 6
-	for i := 0; i < mostPauses && time.Since(time.Unix(0, s.keyed.Load())) < pause; i++ {
+// giveWay waits for a pause in the keys. While there is none it lets a step through now and then, so that
+// background work slows and never stops.
+func (s *sharing) giveWay(ctx context.Context) error {
+	const pause = 10 * time.Millisecond
+	for time.Since(time.Unix(0, s.keyed.Load())) < pause && ctx.Err() == nil && !s.trickle.Allow() {
 		time.Sleep(pause)
 	}
+	return ctx.Err()
 }
 
 // inLane runs a stage that needs so many bytes. In a shared lab it waits its turn, and a large one is refused

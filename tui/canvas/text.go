@@ -35,7 +35,10 @@ func (c Canvas) Width(text string) int {
 
 // Text draws one line of any text, cut with an ellipsis at the right edge, and returns the column after it.
 func (c Canvas) Text(x, y int, text string, style Style) int {
-	for _, r := range ansi.Truncate(c.shown(text), c.W-x, c.Look.Spell("…")) {
+	if text = c.shown(text); len(text) > c.W-x { // No text is wider than its bytes, and measuring is slow.
+		text = ansi.Truncate(text, c.W-x, c.Look.Spell("…"))
+	}
+	for _, r := range text {
 		width := glyphWidth(r)
 		if width > 0 {
 			c.put(x, y, r, style)

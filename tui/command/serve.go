@@ -104,7 +104,9 @@ func (cmd *serveCommand) Run(c *console.Console) error {
 	if err != nil {
 		return fmt.Errorf("%w; give --listen another HOST:PORT", err)
 	}
-	// Near the limit the collector works harder, so that garbage does not count against it.
+	// Frames are short-lived garbage. The collector may leave them longer, except near the limit.
+	const garbagePercent = 400
+	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(cmd.MaxMemory << 20))
 	cmd.announce(c, listener.Addr().(*net.TCPAddr), access, key.PublicKey())
 	(&server.Server{HostKey: key, Access: access, Log: log, Handle: h.serve, Keyed: h.lab.Keyed, Limits: server.Limits{
