@@ -4,7 +4,11 @@ package study
 // finished and takes turns with l's users, but keeps what it adds to itself, and so pushes nothing out of l's cache.
 func (l *Lab) Aside() *Lab {
 	aside := *l
-	aside.cache = newCache(min(l.limits.Cache, Local.Cache)) // It serves one user.
+	aside.cache = newCache(l.limits.Cache)
+	if l.limits.Total > 0 {
+		const users = 64 // Each of whom may have one.
+		aside.cache.budget /= users
+	}
 	l.cache.mutex.Lock()
 	defer l.cache.mutex.Unlock()
 	for _, key := range l.cache.entries.Keys() {
