@@ -72,18 +72,22 @@ func (s *Sheet) line(source Source, j int) []sample {
 	return samples
 }
 
-// gap returns the largest difference between the formula and the real detector at any point, and the largest that
-// lies beyond the interval, which chance does not explain. Both are NaN until there is a point to compare.
-func (s *Sheet) gap() (gap, beyond float64) {
-	gap, beyond = math.NaN(), math.NaN()
+// comparison is how the formula stands to the real detector, at its worst over the points that have both.
+type comparison struct {
+	points int
+	gap    float64 // The difference of their rates.
+	beyond float64 // As much of it as lies outside the interval, which chance does not explain.
+	chance float64 // Half the width of the interval.
+}
+
+func (s *Sheet) compare() (c comparison) {
 	for i, measured := range s.values[Real] {
-		formula := s.values[Formula][i].P
-		if difference := math.Abs(formula - measured.P); !math.IsNaN(difference) {
-			if math.IsNaN(gap) {
-				gap, beyond = 0, 0
+		if formula := s.values[Formula][i].P; !math.IsNaN(formula - measured.P) {
+			c = comparison{
+				points: c.points + 1, gap: max(c.gap, math.Abs(formula-measured.P)),
+				beyond: max(c.beyond, formula-measured.Hi, measured.Lo-formula), chance: max(c.chance, (measured.Hi-measured.Lo)/2),
 			}
-			gap, beyond = max(gap, difference), max(beyond, formula-measured.Hi, measured.Lo-formula)
 		}
 	}
-	return gap, beyond
+	return c
 }

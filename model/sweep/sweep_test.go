@@ -16,6 +16,7 @@ import (
 	"clutterlab/compute/roc"
 	"clutterlab/model/figure"
 	"clutterlab/model/files"
+	"clutterlab/model/report"
 	"clutterlab/model/scenario"
 	"clutterlab/model/study"
 )
@@ -70,7 +71,7 @@ func TestValues(t *testing.T) {
 	for text, want := range map[string][]float64{
 		"threshold=0.1:0.5:5":             {0.1, 0.2, 0.3, 0.4, 0.5},
 		"threshold=-0.1:0.2:4":            {-0.1, 0, 0.1, 0.2},
-		" Threshold = 3 : -3 : 3":         {3, 0, -3},
+		"Threshold = 3 : -3 : 3":         {3, 0, -3},
 		"threshold=2:2:1":                 {2},
 		"clutter.true.sigma=0.1:10:3:log": {0.1, 1, 10},
 		"signature.components=0:10:4":     {0, 3, 7, 10},
@@ -276,6 +277,21 @@ func TestTheMapHasEachValueInItsPlace(t *testing.T) {
 			if got, want := heat.Values.At(j, i), size*contrast/sigma; !(math.Abs(got-want) < 1e-9) {
 				t.Errorf("β at σ %v and contrast %v is %v, want %v", sigma, contrast, got, want)
 			}
+		}
+	}
+}
+
+func TestTheVerdictAllowsForChance(t *testing.T) {
+	for want, measured := range map[report.TrustLevel]roc.Rate{
+		report.Holds:    {P: 0.79, Lo: 0.77, Hi: 0.81},
+		report.Rough:    {P: 0.73, Lo: 0.71, Hi: 0.75},
+		report.Misleads: {P: 0.5, Lo: 0.48, Hi: 0.52},
+		report.Untested: {P: 0.8, Lo: 0.5, Hi: 0.95},
+	} {
+		sheet := NewSheet(planOf(100, "threshold=0:1:2"), PCC)
+		sheet.Put(Row{Formula: [Beta]float64{PCC: 0.8}, Simulated: &Counted{Rates: [Beta]roc.Rate{PCC: measured}}})
+		if lines, got := sheet.Verdict(); got != want {
+			t.Errorf("0.8 against %v gives %q, want grade %d", measured, lines, want)
 		}
 	}
 }

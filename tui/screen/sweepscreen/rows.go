@@ -57,7 +57,7 @@ func (s *Screen) Rows() []desk.Row {
 		rows = append(rows, desk.Heading(heading), s.settingRow(axis))
 		if setting := s.setting(axis); setting != nil {
 			o := s.options(axis)
-			rows = append(rows, s.endRow(setting, o.from), s.endRow(setting, o.to), d.Option(o.points), d.Option(o.spacing))
+			rows = append(rows, s.endRow(setting, o.from), s.endRow(setting, o.to), s.pointsRow(o.points), d.Option(o.spacing))
 			now = append(now, s.nowRow(setting))
 		}
 	}
@@ -135,6 +135,18 @@ func (s *Screen) endRow(setting *scenario.Setting, o desk.Option) desk.Row {
 		if err == nil {
 			put(typed)
 		}
+		return err
+	}
+	return row
+}
+
+// pointsRow keeps a typed number even if it is the default, which changes when a second setting is chosen.
+func (s *Screen) pointsRow(o desk.Option) desk.Row {
+	row := s.desk.Option(o)
+	enter := row.Enter
+	row.Enter = func(text string) error {
+		err := enter(text)
+		s.desk.Options[o.Key] = float64(s.desk.Index(o))
 		return err
 	}
 	return row

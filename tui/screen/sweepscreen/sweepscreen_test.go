@@ -169,3 +169,8 @@ func TestTheCommandRemakesThePlot(t *testing.T) {
 		}
 	}
 }
+
+func TestTypedPointsOutlastASecondSetting(t *testing.T) {
+	b := open(t, 80, 24, "sweep.trials=0", "sweep.x.points=19", "sweep.y=h1.contrast", "sweep.y.points=2")
+	shows(t, b, "38 points")
+}
