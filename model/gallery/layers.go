@@ -1,10 +1,11 @@
 package gallery
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"clutterlab/compute/nn"
 	"clutterlab/compute/tcrnet"
@@ -19,9 +20,8 @@ func Filters(m *tcrnet.Model) []figure.Tile {
 		if len(m.Eigenvalues) > 0 {
 			tile.Caption += fmt.Sprintf(" λ %+.2f", tcrnet.Lambda(m.Eigenvalues[i]))
 		}
-		for _, v := range filter.Data {
-			tile.High = max(tile.High, math.Abs(v))
-		}
+		const deviations = 2 // The largest weight alone would leave the rest grey.
+		tile.High = deviations * floats.Norm(filter.Data, 2) / math.Sqrt(float64(len(filter.Data)))
 		tile.Low = -tile.High
 		tiles = append(tiles, tile)
 	}
@@ -45,9 +45,8 @@ func LayerName(m *tcrnet.Model, layer int) string {
 
 // Activations is a network's work on a small window of a shot.
 type Activations struct {
-	// Channels are those of one layer, on one scale.
 	Input    figure.Tile
-	Channels []figure.Tile
+	Channels []figure.Tile // Of one layer, each on its own scale.
 	// Shapes holds the channels, height and width of the input and of each layer's output.
 	Shapes [][3]int
 }
@@ -60,8 +59,19 @@ func (a *Album) Activations(ctx context.Context, s *Sight, layer int, x, y float
 		h += growth
 		rows, columns = s.Model.Net.OutputSize(h, 2*h)
 	}
+	metres := s.rangeFor(s.Model)
+	scaledH, scaledW, err := s.Model.Size(s.Image.H, s.Image.W, metres)
+	if err != nil {
+		return out, err
+	}
+	// The window keeps within the image, where it can: beyond the edge a target would have a mirrored twin.
+	within := func(at float64, window, size, scaled int) float64 {
+		margin := float64(size) * min(float64(window)/float64(scaled), 1) / 2
+		return min(max(at, margin), float64(size)-margin)
+	}
+	x, y = within(x, 2*h, s.Image.W, scaledW), within(y, h, s.Image.H, scaledH)
 	err = a.lab.Turn(ctx, func() error {
-		stacks, err := s.Model.Activations(s.Image, s.rangeFor(s.Model), x, y, h, 2*h)
+		stacks, err := s.Model.Activations(s.Image, metres, x, y, h, 2*h)
 		if err != nil {
 			return err
 		}
@@ -75,13 +85,10 @@ func (a *Album) Activations(ctx context.Context, s *Sight, layer int, x, y float
 }
 
 func channels(stack nn.Stack) []figure.Tile {
-	low, high := stack.Data[0], stack.Data[0]
-	for _, v := range stack.Data {
-		low, high = min(low, v), max(high, v)
-	}
 	tiles := make([]figure.Tile, stack.N)
 	for i := range tiles {
-		tiles[i] = figure.Tile{Caption: fmt.Sprint(i + 1), Image: stack.Grid(i), Low: float64(low), High: float64(low + cmp.Or(high-low, 1))}
+		image := stack.Grid(i)
+		tiles[i] = figure.Tile{Caption: fmt.Sprint(i + 1), Image: image, Low: floats.Min(image.Data), High: floats.Max(image.Data)}
 	}
 	return tiles
 }

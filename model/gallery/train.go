@@ -36,6 +36,8 @@ func NewRecipe(name string) tcrnet.Recipe {
 type Course struct {
 	Recipe tcrnet.Recipe
 	Album  *Album // It gives a Folder of labelled frames. If it is nil, scenes are rendered.
+	// Shared has a lab's users share one run of a short course, and keeps every stage of it for them.
+	Shared bool
 }
 
 // Training is how far a course has come.
@@ -51,39 +53,94 @@ type Training struct {
 // Train runs a course, and reports how far it has come: now and then, and at the end.
 // Reports may come from any goroutine.
 func Train(ctx context.Context, lab *study.Lab, c Course, report func(Training)) error {
-	training, err := c.start(ctx, lab, func(done, total int) {
-		if done%max(total/10, 1) == 0 || done == total {
-			report(Training{Done: done, Total: total})
-		}
-	})
+	start := func() (*learner, error) {
+		training, err := c.start(ctx, lab, func(done, total int) {
+			if done%max(total/10, 1) == 0 || done == total {
+				report(Training{Done: done, Total: total})
+			}
+		})
+		return &learner{training: training, lab: lab, Training: Training{Total: c.Recipe.Steps}}, err
+	}
+	if c.Shared {
+		return replay(ctx, lab, c, start, report)
+	}
+	l, err := start()
 	if err != nil {
 		return err
 	}
-	const mostPoints, fewestSteps = 200, 5
-	t, run := Training{Total: c.Recipe.Steps}, max(c.Recipe.Steps/mostPoints, fewestSteps)
-	var loss, ratio mean
-	began := time.Now()
-	for reported := (time.Time{}); t.Done < t.Total; {
-		err := lab.Turn(ctx, func() error {
-			p, err := training.Step(ctx)
-			loss.add(p.Loss)
-			ratio.add(10 * math.Log10(p.Ratio))
-			return err
-		})
-		if err != nil {
+	for began, reported := time.Now(), (time.Time{}); l.Done < l.Total; {
+		if err := l.step(ctx); err != nil {
 			return err
 		}
-		if t.Done++; t.Done == 1 || t.Done%run == 0 || t.Done == t.Total {
-			t.Loss, t.Ratio = loss.flush(t.Loss, t.Done), ratio.flush(t.Ratio, t.Done)
-		}
-		if time.Since(reported) > reportEvery || t.Done == t.Total {
-			t.Model, reported = training.Model(), time.Now()
-			t.Model.Recipe.Steps = t.Done // A model that is stopped here must not claim the whole course.
-			t.Left = time.Since(began) / time.Duration(t.Done) * time.Duration(t.Total-t.Done)
-			report(t)
+		if time.Since(reported) > reportEvery || l.Done == l.Total {
+			l.Left, reported = time.Since(began)/time.Duration(l.Done)*time.Duration(l.Total-l.Done), time.Now()
+			report(l.snapshot())
 		}
 	}
 	return nil
+}
+
+// replay reports a run that all who ask for it share. Those who come late see it unfold at about its real pace.
+func replay(ctx context.Context, lab *study.Lab, c Course, start func() (*learner, error), report func(Training)) error {
+	const stride, pace = 10, 100 * time.Millisecond
+	type run struct {
+		*learner // It is guarded by the series.
+		*series[Training]
+	}
+	total := (c.Recipe.Steps + stride - 1) / stride
+	r, err := study.Shared(ctx, lab, c, func() (run, int64, error) {
+		l, err := start()
+		const bytesPerModel = 500_000 // Of the quick recipe, ready to run.
+		return run{l, newSeries[Training]()}, bytesPerModel * int64(total), err
+	})
+	for n := 1; n <= total && err == nil; n++ {
+		due := time.After(pace)
+		var snapshots []Training
+		snapshots, err = r.grow(ctx, n, func(int) ([]Training, error) {
+			for r.Done < min(n*stride, r.Total) {
+				if err := r.step(ctx); err != nil {
+					return nil, err
+				}
+			}
+			return []Training{r.snapshot()}, nil
+		})
+		if err == nil {
+			report(snapshots[n-1])
+			<-due
+		}
+	}
+	return err
+}
+
+// learner is a training with its record.
+type learner struct {
+	Training
+	training    *tcrnet.Training
+	lab         *study.Lab
+	loss, ratio mean
+}
+
+func (l *learner) step(ctx context.Context) error {
+	return l.lab.Turn(ctx, func() error {
+		p, err := l.training.Step(ctx)
+		if err != nil {
+			return err
+		}
+		l.loss.add(p.Loss)
+		l.ratio.add(10 * math.Log10(p.Ratio))
+		const mostPoints, fewestSteps = 200, 10
+		if l.Done++; l.Done == 1 || l.Done%max(l.Total/mostPoints, fewestSteps) == 0 || l.Done == l.Total {
+			l.Loss, l.Ratio = l.loss.flush(l.Loss, l.Done), l.ratio.flush(l.Ratio, l.Done)
+		}
+		return nil
+	})
+}
+
+func (l *learner) snapshot() Training {
+	t := l.Training
+	t.Model = l.training.Model()
+	t.Model.Recipe.Steps = t.Done // A model that is stopped here must not claim the whole course.
+	return t
 }
 
 // mean is that of the finite values since it was last flushed.

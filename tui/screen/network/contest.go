@@ -115,16 +115,16 @@ func (s *Screen) terms() string {
 	}
 	scale := "The template is taken to be at the network's scale"
 	if _, builtin := scenario.Builtin(sc.H[1].Template); builtin {
-		scale = fmt.Sprintf("It sees each chip at %.2f×, the scale of its training. The target is seen from %g° up; rendered scenes are from %d°",
+		scale = fmt.Sprintf("It sees each chip at %.2f×, to reach its reference range. The elevation is %g° here, and %d° in rendered frames",
 			s.contest.Value.Zoom, sc.Scene.Elevation, scene.FrameElevation)
 	}
 	return fmt.Sprintf("H₁ against clutter alone. The GLRT is given the template and %s. The network is given neither: "+
-		"it learned %q from frames of its own. %s. Both search near the middle of the chip.",
+		"it learned %q in other clutter. %s. Both search near the middle of the chip.",
 		spectrum, cmp.Or(strings.Join(m.Classes, ", "), "targets"), scale)
 }
 
 func (*Screen) shortTerms() string {
-	return "H₁ against clutter alone. The GLRT is given the template and a spectrum; the network, neither."
+	return "H₁ against clutter alone. The GLRT is given the template and spectrum; the network learned elsewhere."
 }
 
 func (s *Screen) drawChips(c canvas.Canvas) {

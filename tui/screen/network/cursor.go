@@ -40,9 +40,19 @@ func (s *Screen) imageOption() desk.Option {
 	return counter(imageKey, "image", "n and p page through the images from any row.", n, known)
 }
 
-// imageRow returns the row of the image number. The cursor starts afresh on each image.
-func (s *Screen) imageRow() desk.Row {
-	row := s.desk.Option(s.imageOption())
+// index returns the number of the image to show, from 0.
+func (s *Screen) index() int {
+	if m, chosen := s.mistake(); chosen {
+		return m.Frame
+	}
+	return s.desk.Index(s.imageOption()) - 1
+}
+
+func (s *Screen) imageRow() desk.Row { return s.releasing(s.imageOption()) }
+
+// releasing returns the row of an option that leads to another image, on which the cursor starts afresh.
+func (s *Screen) releasing(o desk.Option) desk.Row {
+	row := s.desk.Option(o)
 	nudge, enter := row.Nudge, row.Enter
 	row.Nudge = func(steps int) {
 		nudge(steps)
@@ -60,11 +70,12 @@ func (s *Screen) releaseCursor() {
 	delete(s.desk.Options, yKey)
 }
 
-// cursorOptions returns the cursor's column and row. Until it is moved, it rests on the strongest detection.
+// cursorOptions returns the cursor's column and row. Until it is moved, it rests on the chosen mistake
+// or the strongest detection.
 func (s *Screen) cursorOptions() (x, y desk.Option) {
 	x = desk.Option{Key: xKey, Label: "cursor x", Max: unknown, Step: 1, Default: -1, Help: "The column of the pixel that is read, from 0."}
 	y = desk.Option{Key: yKey, Label: "cursor y", Max: unknown, Step: 1, Default: -1, Help: "The row of the pixel that is read, from 0."}
-	if v := s.sight.Value; v.Sight != nil && s.seen && v.index == s.desk.Index(s.imageOption())-1 {
+	if v := s.sight.Value; v.Sight != nil && s.seen && v.index == s.index() {
 		x.Max, y.Max = float64(v.Image.W-1), float64(v.Image.H-1)
 	}
 	return x, y
@@ -77,7 +88,9 @@ func (s *Screen) cursor() point {
 		return point{}
 	}
 	p := point{float64(v.Image.W) / 2, float64(v.Image.H) / 2}
-	if len(v.Detections) > 0 {
+	if m, chosen := s.mistake(); chosen && m.Frame == v.index {
+		p = point{m.X, m.Y}
+	} else if len(v.Detections) > 0 {
 		p = point{v.Detections[0].X, v.Detections[0].Y}
 	}
 	along := func(key string, otherwise float64, size int) float64 {

@@ -42,7 +42,7 @@ func (s *Screen) layerOption() desk.Option {
 
 func (s *Screen) channelOption() desk.Option {
 	a := s.activations.Value
-	return counter("tcrnet.channel", "channel", "The channel that is enlarged. All are drawn on one scale.",
+	return counter("tcrnet.channel", "channel", "The channel that is enlarged. Each is drawn on its own scale.",
 		len(a.Channels), a.Channels != nil && a.layer == s.desk.Index(s.layerOption()))
 }
 
@@ -91,7 +91,12 @@ func (s *Screen) filterPanels(area canvas.Rect) []desk.Panel {
 	}
 	output := lower.Column(1, columns)
 	if columns == 3 && lower.W < 100 {
-		columns, output, side = 2, side, canvas.Rect{}
+		columns = 2
+		if side.H >= 2*heightFor(side.W, 2)-2 {
+			side, output = side.Row(0, 2), side.Row(1, 2)
+		} else {
+			side, output = canvas.Rect{}, side
+		}
 	}
 	panels := []desk.Panel{
 		s.sheetPanel(sheet, title, m.filters, s.filterOption(), s.stale()),
@@ -157,7 +162,7 @@ func (s *Screen) layerPanels(area canvas.Rect) []desk.Panel {
 		return fmt.Sprintf("%d×%d×%d", a.Shapes[layer][0], a.Shapes[layer][1], a.Shapes[layer][2])
 	}
 	list := listPanel(side, len(a.Shapes)-1, a.layer-1, func(i int) item {
-		it := item{label: gallery.LayerName(a.model, i+1), value: shape(i + 1)}
+		it := item{label: fmt.Sprint(i+1, " ", gallery.LayerName(a.model, i+1)), value: shape(i + 1)}
 		if side.W < 32 {
 			it.value = fmt.Sprint(a.Shapes[i+1][0])
 		}
@@ -170,17 +175,21 @@ func (s *Screen) layerPanels(area canvas.Rect) []desk.Panel {
 		tilePanel(lower.Column(0, 2), "Input", a.Input, stale),
 		tilePanel(lower.Column(1, 2), fmt.Sprint("Channel ", chosen+1), tile, stale),
 		settings, list,
-		linePanel(status, canvas.Plain, fmt.Sprintf("%s → %s, with values from %s to %s.",
-			shape(a.layer-1), shape(a.layer), number.Short(tile.Low), number.Short(tile.High))),
+		linePanel(status, canvas.Plain, fmt.Sprintf("%s → %s. Channel %d runs from %s to %s.",
+			shape(a.layer-1), shape(a.layer), chosen+1, number.Short(tile.Low), number.Short(tile.High))),
 	}
 }
 
 // sheetPanel shows the page of tiles that holds the one which an option chooses. A click chooses another.
 func (s *Screen) sheetPanel(r canvas.Rect, title string, tiles []figure.Tile, o desk.Option, stale bool) desk.Panel {
 	chosen := min(s.desk.Index(o), len(tiles)) - 1
+	across := 6
+	if s.view() == filtersView {
+		across = 4 // Their fine detail averages to grey in a smaller tile.
+	}
 	page := func(inside canvas.Rect) (cells []canvas.Rect, first int) {
 		shape := tiles[0].Image
-		least := min(max(inside.W/9, 12), 2*shape.W, 2*(inside.H-1)*shape.W/shape.H)
+		least := min(max((inside.W+1)/across-1, 12), max(shape.W, 10), 2*(inside.H-1)*shape.W/shape.H)
 		cells = picture.Tile(inside, shape, len(tiles), least)
 		first = chosen / max(len(cells), 1) * len(cells)
 		return cells[:min(len(cells), len(tiles)-first)], first

@@ -28,14 +28,13 @@ type scanner struct {
 	desk.Job[*gallery.Scan]
 	key            [2]any
 	wanted, paused bool
-	visited        detector.Mistake // The last that the cursor was taken to.
 }
 
 func (s *Screen) wantScan(wanted bool) {
 	d, m := s.desk, s.model.Value
 	if s.scan.wanted = wanted; !wanted {
 		s.scan.Suspend(d)
-		s.scan.paused, s.scan.visited = false, detector.Mistake{}
+		s.scan.paused = false
 		return
 	}
 	if key := [2]any{m.album, m.Model}; !s.scan.paused || key != s.scan.key {
@@ -44,13 +43,15 @@ func (s *Screen) wantScan(wanted bool) {
 			return m.album.Scan(ctx, m.Model, publish)
 		})
 	}
-	if all := s.mistakes(); len(all) > 0 {
-		if chosen := all[min(d.Index(s.rankOption()), len(all))-1]; chosen != s.scan.visited {
-			s.scan.visited = chosen
-			d.Put(s.imageOption(), float64(chosen.Frame+1))
-			d.Options[xKey], d.Options[yKey] = math.Floor(chosen.X), math.Floor(chosen.Y)
-		}
+}
+
+// mistake returns the one that the mistakes view is showing, if it is.
+func (s *Screen) mistake() (detector.Mistake, bool) {
+	all := s.mistakes()
+	if len(all) == 0 {
+		return detector.Mistake{}, false
 	}
+	return all[s.desk.Index(s.rankOption())-1], true
 }
 
 // scanned returns the scan of the model and album in use, as far as it has come, or nil.
@@ -85,8 +86,7 @@ func (s *Screen) measureScan(set func(string, float64)) {
 }
 
 func (s *Screen) mistakeRows() []desk.Row {
-	d := s.desk
-	return []desk.Row{d.Option(kind), d.Option(s.rankOption()), s.thresholdRow(), s.rateRow(), s.zoomRow()}
+	return []desk.Row{s.releasing(kind), s.releasing(s.rankOption()), s.thresholdRow(), s.rateRow(), s.zoomRow()}
 }
 
 // rateRow is the row that sets the threshold by the false alarms that it gives.
@@ -138,10 +138,11 @@ func (s *Screen) mistakeActions() []desk.Action {
 	if s.scan.Running() {
 		pause.Hint = "stop"
 	}
-	return slices.Concat(pageActions("mistake", func() desk.Row { return d.Option(s.rankOption()) }), []desk.Action{
+	return slices.Concat(pageActions("mistake", func() desk.Row { return s.releasing(s.rankOption()) }), []desk.Action{
 		pause, {Keys: []string{"a"}, Hint: "other list", Help: "False alarms or misses", Do: func() {
 			d.Cycle(kind)
 			delete(d.Options, rankKey)
+			s.releaseCursor()
 		}},
 	}, s.cursorActions())
 }
@@ -176,12 +177,15 @@ func (s *Screen) mistakePanels(area canvas.Rect) []desk.Panel {
 func (s *Screen) mistakeList(r canvas.Rect) desk.Panel {
 	d, all := s.desk, s.mistakes()
 	p := listPanel(r, len(all), d.Index(s.rankOption())-1, func(i int) item {
-		it := item{mark: []mark{falseAlarmMark, missMark}[d.Index(kind)], label: fmt.Sprint("image ", all[i].Frame+1), value: "–"}
+		it := item{mark: []mark{falseAlarmMark, missMark}[d.Index(kind)], label: fmt.Sprint("image ", all[i].Frame+1), value: "no peak"}
 		if figure.Finite(all[i].Score) {
 			it.value = number.Short(all[i].Score)
 		}
 		return it
-	}, func(i int) { d.Put(s.rankOption(), float64(i+1)) })
+	}, func(i int) {
+		d.Put(s.rankOption(), float64(i+1))
+		s.releaseCursor()
+	})
 	p.Title, p.Remark = []string{"False alarms", "Misses"}[d.Index(kind)], number.Count(len(all))
 	return p
 }

@@ -4,6 +4,7 @@ package network
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -97,10 +98,24 @@ func (s *Screen) viewOption() desk.Option {
 
 func (s *Screen) view() int { return s.desk.Index(s.viewOption()) }
 
+// show goes to a view. A mistake that was being looked at comes along, to be studied there.
+func (s *Screen) show(view int) {
+	if m, chosen := s.mistake(); chosen {
+		s.desk.Put(s.imageOption(), float64(m.Frame+1))
+		s.desk.Options[xKey], s.desk.Options[yKey] = math.Floor(m.X), math.Floor(m.Y)
+	}
+	if s.desk.Put(s.viewOption(), float64(view)); view == mistakesView {
+		s.releaseCursor()
+	}
+}
+
 // Update asks for what the view in front needs. Only training goes on behind other screens.
 func (s *Screen) Update(front bool) {
 	s.tendTraining()
-	s.modelled = front && s.wantAlbum() && s.wantModel()
+	if s.modelled = front && s.wantAlbum(); s.modelled {
+		s.wantTraining()
+		s.modelled = s.wantModel()
+	}
 	// Every step of training gives another model, which long work would have to start again for.
 	settled := s.modelled && !s.trainer.job.Running()
 	s.wantScan(settled && s.view() == mistakesView)
@@ -140,7 +155,7 @@ func (s *Screen) wantModel() bool {
 }
 
 func (s *Screen) wantSight() bool {
-	m, index := s.model.Value, s.desk.Index(s.imageOption())-1
+	m, index := s.model.Value, s.index()
 	s.sight.Want(s.desk, [3]any{m.album, m.Model, index}, func(ctx context.Context, publish func(sight)) error {
 		seen, err := m.album.Look(ctx, m.Model, index)
 		if err != nil {
@@ -160,18 +175,20 @@ func (s *Screen) wantSight() bool {
 // stale reports whether what is drawn is out of date by more than a moment of training.
 func (s *Screen) stale() bool {
 	v := s.sight.Value
-	return !s.seen && (s.trainer.shown == nil || v.album != s.album.Value || v.index != s.desk.Index(s.imageOption())-1)
+	return !s.seen && (s.trainer.shown == nil || v.album != s.album.Value || v.index != s.index())
 }
 
 // Rows returns the settings of the view, and then the files.
 func (s *Screen) Rows() []desk.Row {
-	return slices.Concat([]desk.Row{s.desk.Option(s.viewOption())}, s.views[s.view()].rows(), s.sourceRows())
+	row := s.desk.Option(s.viewOption())
+	row.Nudge = func(steps int) { s.show(min(max(s.view()+steps, 0), len(s.views)-1)) }
+	return slices.Concat([]desk.Row{row}, s.views[s.view()].rows(), s.sourceRows())
 }
 
 // Actions returns the screen's keys.
 func (s *Screen) Actions() []desk.Action {
 	turn := func(by int) func() {
-		return func() { s.desk.Put(s.viewOption(), float64((s.view()+by+len(s.views))%len(s.views))) }
+		return func() { s.show((s.view() + by + len(s.views)) % len(s.views)) }
 	}
 	return slices.Concat(
 		[]desk.Action{{Keys: []string{"v"}, Hint: "view", Help: "Next view", Do: turn(1)}, {Keys: []string{"V"}, Help: "Previous view", Do: turn(-1)}},

@@ -78,7 +78,7 @@ func (s *Screen) drawImage(c canvas.Canvas, part grid.Box) {
 	for _, d := range s.detections() {
 		column, row := p.cell(d.X, d.Y)
 		m := s.detectionMark(d)
-		c.Set(column, row, m.glyph, m.over(c.Look))
+		c.Set(column, row, m.glyph, m.solid(c.Look))
 	}
 }
 
@@ -96,11 +96,11 @@ func (s *Screen) drawResponse(c canvas.Canvas, part grid.Box) {
 	s.drawCursor(c, p)
 }
 
-// drawCursor marks the cursor's row and column at the edges, so that it hides nothing.
+// drawCursor marks the cursor's row and column at the edges and, once it has been placed, its two sides.
 func (s *Screen) drawCursor(c canvas.Canvas, p pane) {
 	at, style := s.cursor(), plainMark.over(c.Look)
 	column, row := p.cell(at.x, at.y)
-	if _, moved := s.desk.Options[xKey]; moved {
+	if _, moved := s.desk.Options[xKey]; moved || s.view() == mistakesView {
 		c.Set(column-1, row, '›', style)
 		c.Set(column+1, row, '‹', style)
 	}
@@ -115,6 +115,9 @@ func (p pane) outline(c canvas.Canvas, box grid.Box, m mark) {
 	style := m.over(c.Look)
 	if bottom-top < 2 || right-left < 2 {
 		column, row := p.cell(box.Centre())
+		if m == missMark {
+			c.Set(column, row, m.glyph, m.solid(c.Look))
+		}
 		c.Set(min(left, column-1), row, '[', style)
 		c.Set(max(right, column+1), row, ']', style)
 		return
@@ -132,7 +135,7 @@ func (p pane) outline(c canvas.Canvas, box grid.Box, m mark) {
 	c.Set(left, bottom, '╰', style)
 	c.Set(right, bottom, '╯', style)
 	if m == missMark {
-		c.Set((left+right)/2, top, m.glyph, style) // Colour alone must not tell a miss from a hit.
+		c.Set((left+right)/2, top, m.glyph, m.solid(c.Look)) // Colour alone must not tell a miss from a hit.
 	}
 }
 
@@ -146,7 +149,7 @@ type mark struct {
 
 var (
 	hitMark        = mark{"hit", '✓', canvas.Good, 40}
-	falseAlarmMark = mark{"false alarm", '✗', canvas.Bad, 196}
+	falseAlarmMark = mark{"false alarm", '✗', canvas.Bad, 203}
 	missMark       = mark{"miss", '○', canvas.Warn, 214}
 	ignoredMark    = mark{"ignored", '•', canvas.Muted, 103}
 	plainMark      = mark{"detection", '◆', canvas.Accent, 39}
@@ -158,6 +161,16 @@ func (m mark) over(look canvas.Look) canvas.Style {
 		return canvas.Style{Ink: m.colour, Bold: true, Reverse: true} // The picture is made of characters too.
 	}
 	return canvas.Bold(canvas.Indexed(m.vivid))
+}
+
+// solid is over for a mark that stands on a target, which may be any shade: it brings its own background.
+func (m mark) solid(look canvas.Look) canvas.Style {
+	const black = 16
+	style := m.over(look)
+	if !style.Reverse {
+		style.Ink, style.Paper = canvas.Indexed(black), style.Ink
+	}
+	return style
 }
 
 func (s *Screen) targetMark(i int) mark {

@@ -34,6 +34,9 @@ func (s *Screen) thresholdRow() desk.Row {
 	const stepsAcross = 50
 	o.Step = number.RoundStep(top / stepsAcross)
 	row := s.desk.Option(o)
+	o.Default = math.NaN() // A typed value stays, though it equals the usual one of a model that is on its way out.
+	row.Enter = s.desk.Option(o).Enter
+	o.Default = m.threshold
 	row.Position = min(max(s.threshold()/top, 0), 1)
 	if m.Model != nil && m.Output == tcrnet.Probability {
 		o.Min, o.Max = 0, 1
@@ -110,8 +113,9 @@ func heightFor(width int, aspect float64) int { return int(math.Ceil(float64(wid
 
 // panePanel returns a panel that shows a part of the image, and moves the cursor to a click.
 func (s *Screen) panePanel(r canvas.Rect, title string, part func(inside canvas.Rect) grid.Box, draw func(canvas.Canvas, grid.Box)) desk.Panel {
+	f := s.sight.Value.figure
 	return desk.Panel{
-		Rect: r, Title: title, Stale: s.stale(), Figure: &s.sight.Value.figure,
+		Rect: r, Title: title, Stale: s.stale(), Figure: &f,
 		Draw: func(c canvas.Canvas) { draw(c, part(c.Bounds())) },
 		Click: func(inside canvas.Rect, x, y int) {
 			p := fit(part(inside), inside)
@@ -135,15 +139,15 @@ func (s *Screen) responsePanel(r canvas.Rect) desk.Panel {
 	return p
 }
 
-// closeUpPanel shows the pixels around the cursor, at one dot each or more.
+// closeUpPanel shows the pixels around the cursor.
 func (s *Screen) closeUpPanel(r canvas.Rect) desk.Panel {
 	image, at := s.sight.Value.Image, s.cursor()
 	return s.panePanel(r, "Close-up", func(inside canvas.Rect) grid.Box {
 		w, h := float64(inside.W), float64(2*inside.H)
-		const fewestAcross = 40 // A vehicle, with some ground.
-		scale := max(math.Floor(w/min(fewestAcross, float64(image.W)/4)), min(w/fewestAcross, 1), math.Ceil(h/float64(image.H)))
-		if h <= float64(image.H) && w < fewestAcross {
-			scale = w / fewestAcross
+		const usualWidth = 64 // A vehicle, with some ground.
+		scale := w / min(usualWidth, math.Ceil(float64(image.W)/2))
+		if scale > 0.7 {
+			scale = math.Round(scale)
 		}
 		return around(image, at, math.Floor(w/scale), math.Floor(h/scale))
 	}, s.drawImage)
@@ -184,13 +188,10 @@ func (s *Screen) drawValues(c canvas.Canvas) {
 // detectionsPanel lists the peaks, strongest first, with those below the threshold greyed out.
 func (s *Screen) detectionsPanel(r canvas.Rect) desk.Panel {
 	all, found, at := s.sight.Value.Detections, len(s.detections()), s.cursor()
-	const weakShown = 5
-	all = all[:min(len(all), found+weakShown)]
 	chosen := slices.IndexFunc(all, func(d tcrnet.Judged) bool { return at.covers(d.X, d.Y) })
 	p := listPanel(r, len(all), chosen, func(i int) item {
 		d := all[i]
-		it := item{s.detectionMark(d), fmt.Sprintf("%d, %d", int(d.X), int(d.Y)), number.Short(d.Score), i >= found}
-		return it
+		return item{s.detectionMark(d), fmt.Sprintf("%d, %d", int(d.X), int(d.Y)), number.Short(d.Score), i >= found}
 	}, func(i int) { s.moveCursor(point{all[i].X, all[i].Y}) })
 	p.Title, p.Remark, p.Stale = "Detections", number.Count(found), s.stale()
 	return p

@@ -44,9 +44,7 @@ func (s *Screen) source() gallery.Source {
 
 // setPath changes an entry of Desk.Paths, and resets the rows that only made sense for the old one.
 func (s *Screen) setPath(key, path string, resets ...string) {
-	if s.opened++; key == modelKey {
-		s.leaveTraining()
-	}
+	s.opened++
 	s.desk.Paths[key] = path
 	for _, key := range resets {
 		delete(s.desk.Options, key)
@@ -56,10 +54,11 @@ func (s *Screen) setPath(key, path string, resets ...string) {
 
 func (s *Screen) sourceRows() []desk.Row {
 	d, source := s.desk, s.source()
-	model := s.pathRow(modelKey, source.Model, weights.Builtins(), thresholdKey)
+	model := s.pathRow(modelKey, source.Model, weights.Builtins(), thresholdKey, trainKey)
 	model.Label, model.Help = "model", "A built-in model, or press enter for a file from tcr train."
 	if s.trainer.shown != nil {
-		model.Value = "trained here"
+		model.Value, model.Help = "trained here", "The arrows go back to "+source.Model+"."
+		model.Nudge = func(int) { s.setPath(modelKey, source.Model, thresholdKey, trainKey) }
 	}
 	generated := []string{gallery.Chips, gallery.Frames}
 	images := s.pathRow(imagesKey, source.Images, generated, imageKey, xKey, yKey, rankKey, classKey, metres.Key)

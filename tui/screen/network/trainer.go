@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -15,16 +16,17 @@ import (
 	"clutterlab/tui/desk"
 )
 
+// trainKey holds the number of the run to train and show, negated once it is stopped. With none, the model in use
+// is the one that the settings name. So a class follows a run, and a lesson starts or forgets one.
+const trainKey = "tcrnet.train"
+
 // trainer is the training that was last started here.
 type trainer struct {
-	job    desk.Job[gallery.Training]
-	course gallery.Course
-	began  time.Time
-	active bool // The end of the job has not been dealt with.
-
-	// shown stands in for the model that the settings name, which is over, until they name another.
-	shown *tcrnet.Model
-	over  string
+	job       desk.Job[gallery.Training]
+	run, runs float64 // Its number, and the highest so far.
+	began     time.Time
+	active    bool          // The end of the job has not been dealt with.
+	shown     *tcrnet.Model // It stands in for the model that the settings name.
 
 	unkept map[time.Time]*tcrnet.Model // By when they began.
 	kept   []string
@@ -38,41 +40,55 @@ func (t *trainer) trained() *tcrnet.Model {
 	return t.job.Value.Model
 }
 
-func (s *Screen) startTraining() {
-	d, t, course := s.desk, &s.trainer, s.course()
-	t.course, t.began, t.active, t.over = course, time.Now(), true, s.source().Model
-	delete(d.Options, thresholdKey)
-	d.Put(s.viewOption(), trainingView)
-	t.job.Want(d, t.began, func(ctx context.Context, publish func(gallery.Training)) error {
-		return gallery.Train(ctx, d.Lab, course, publish)
-	})
+// training reports whether a run is under way, or about to be.
+func (s *Screen) training() bool {
+	run := s.desk.Options[trainKey]
+	return run > 0 && (run != s.trainer.run || s.trainer.job.Running())
 }
 
-// tendTraining shows the latest model when the last has been drawn, and keeps the final one.
+func (s *Screen) setTraining(on bool) {
+	switch d := s.desk; {
+	case on == s.training():
+	case on:
+		s.trainer.runs = max(s.trainer.runs, math.Abs(d.Options[trainKey])) + 1
+		d.Options[trainKey] = s.trainer.runs
+		d.Put(s.viewOption(), trainingView)
+		delete(d.Options, thresholdKey)
+	default:
+		d.Options[trainKey] *= -1
+	}
+}
+
+// tendTraining stops the job when its run is no longer wanted, shows the latest model when the last has been drawn,
+// and keeps the final one.
 func (s *Screen) tendTraining() {
-	t := &s.trainer
-	if t.over != s.source().Model {
-		s.leaveTraining()
+	d, t, run := s.desk, &s.trainer, s.desk.Options[trainKey]
+	if run != t.run {
+		t.job.Stop(d)
 	}
-	if !t.active {
-		return
-	}
-	if m := t.trained(); m != nil && (!t.job.Running() || !s.model.Running() && !s.sight.Running()) {
+	if m := t.trained(); t.active && m != nil && (!t.job.Running() || !s.model.Running() && !s.sight.Running()) {
 		t.shown = m
 	}
-	if !t.job.Running() {
-		s.desk.Fail(t.job.Err)
+	if t.active && !t.job.Running() {
+		d.Fail(t.job.Err)
 		s.keep()
+	}
+	if math.Abs(run) != t.run {
+		t.job, t.run, t.shown = desk.Job[gallery.Training]{}, 0, nil
 	}
 }
 
-// leaveTraining stops any training, and goes back to the model that the settings name.
-func (s *Screen) leaveTraining() {
-	t := &s.trainer
-	t.job.Stop(s.desk)
-	if t.shown = nil; t.active {
-		s.keep()
+// wantTraining starts the run that is wanted. It needs the album, which decides what there is to train on.
+func (s *Screen) wantTraining() {
+	d, t, run := s.desk, &s.trainer, s.desk.Options[trainKey]
+	if run <= 0 || run == t.run {
+		return
 	}
+	course := s.course()
+	t.run, t.runs, t.began, t.active = run, max(t.runs, run), time.Now(), true
+	t.job.Want(d, run, func(ctx context.Context, publish func(gallery.Training)) error {
+		return gallery.Train(ctx, d.Lab, course, publish)
+	})
 }
 
 // keep writes the model of a training that has ended to the user's state folder. It is then the model in use.
@@ -104,7 +120,7 @@ func (s *Screen) keep() {
 // adopt names a file as the model in use, if that is the trained one which it holds.
 func (s *Screen) adopt(m *tcrnet.Model, path string) {
 	if t := &s.trainer; t.shown == m && !t.job.Running() {
-		s.desk.Paths[modelKey], t.over, t.shown = path, path, nil
+		s.desk.Paths[modelKey], t.shown = path, nil
 	}
 }
 

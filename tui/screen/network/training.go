@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"clutterlab/compute/tcrnet"
@@ -42,7 +43,7 @@ func (s *Screen) recipeOptions() (recipe, loss, steps desk.Option) {
 func (s *Screen) course() gallery.Course {
 	d := s.desk
 	recipe, loss, steps := s.recipeOptions()
-	c := gallery.Course{Recipe: gallery.NewRecipe(recipe.Choices[d.Index(recipe)])}
+	c := gallery.Course{Recipe: gallery.NewRecipe(recipe.Choices[d.Index(recipe)]), Shared: d.Remote != ""}
 	c.Recipe.Loss, c.Recipe.Steps = tcrnet.Losses[d.Index(loss)], d.Index(steps)
 	if d.Remote == "" && s.album.Fresh() && s.album.Value.Folder != "" {
 		c.Album = s.album.Value
@@ -50,14 +51,7 @@ func (s *Screen) course() gallery.Course {
 	return c
 }
 
-func (s *Screen) toggleTraining() {
-	switch {
-	case s.trainer.job.Running():
-		s.trainer.job.Stop(s.desk)
-	case s.album.Fresh(): // Until then, it is not known what there is to train on.
-		s.startTraining()
-	}
-}
+func (s *Screen) toggleTraining() { s.setTraining(!s.training()) }
 
 func (s *Screen) trainingActions() []desk.Action {
 	train := desk.Action{Keys: []string{"t"}, Help: "Train a network, or stop", Do: s.toggleTraining}
@@ -79,16 +73,21 @@ func (s *Screen) trainingRows() []desk.Row {
 	recipe, loss, steps := s.recipeOptions()
 	count := d.Option(steps)
 	count.Slider, count.Value = false, number.Count(d.Index(steps))
-	run := desk.Row{Key: "tcrnet.train", Label: "training", Value: "off", Help: "Trains on " + courseText(s.course()) + ". t does the same."}
-	if s.trainer.job.Running() {
+	run := desk.Row{
+		Key: trainKey, Label: "training", Value: "off", Help: "Trains on " + courseText(s.course()) + ". t does the same.",
+		Nudge: func(steps int) { s.setTraining(steps > 0) },
+		Enter: func(text string) error {
+			if text = strings.ToLower(strings.TrimSpace(text)); text != "on" && text != "off" {
+				return fmt.Errorf("%s must be on or off, got %q", trainKey, text)
+			}
+			s.setTraining(text == "on")
+			return nil
+		},
+	}
+	if s.training() {
 		run.Value = "on"
 	}
-	run.Text, run.Press = run.Value, s.toggleTraining
-	run.Nudge = func(steps int) {
-		if (steps > 0) != s.trainer.job.Running() {
-			s.toggleTraining()
-		}
-	}
+	run.Text = run.Value
 	return []desk.Row{d.Option(recipe), d.Option(loss), count, run, s.imageRow(), s.thresholdRow()}
 }
 
@@ -141,7 +140,7 @@ func (s *Screen) trainingPanels(area canvas.Rect) []desk.Panel {
 		panels = []desk.Panel{noticePanel(plots, "Training", text, canvas.Muted)}
 	}
 	line := linePanel(status, canvas.Plain, s.trainingText())
-	if s.trainer.began.IsZero() {
+	if s.trainer.run == 0 {
 		line = s.statusPanel(status)
 	} else if err := s.trainer.job.Err; err != nil {
 		line = linePanel(status, canvas.Bad, err.Error())
