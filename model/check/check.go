@@ -64,7 +64,7 @@ type Result struct {
 }
 
 // A rate is judged by at least fewestEvents, and by default by usualEvents.
-const fewestEvents, usualEvents, usualTrials, mostTrials = 5, 10, 4000, 1_000_000
+const fewestEvents, usualEvents, usualTrials, mostTrials = 5, 10, 2000, 1_000_000
 
 // TrialsNeeded returns the fewest trials that can judge the wanted rates.
 func (r Request) TrialsNeeded() int { return r.trialsFor(fewestEvents) }

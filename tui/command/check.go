@@ -20,7 +20,7 @@ type checkCommand struct {
 	PD       float64  `name:"pd" default:"0.9" placeholder:"P" help:"The probability of detection that is wanted (${default})."`
 	PFA      float64  `name:"pfa" default:"0.01" placeholder:"P" help:"The probability of a false alarm that is allowed, for each chip (${default})."`
 	Contrast float64  `default:"1" placeholder:"FACTOR" help:"Multiply the template and the other targets by this."`
-	Trials   int      `placeholder:"N" help:"Draws of clutter for each case. By default 4,000, or more for a low --pfa."`
+	Trials   int      `placeholder:"N" help:"Draws of clutter for each case. By default 2,000, or more for a low --pfa."`
 	Seed     uint64   `placeholder:"S" help:"One seed gives one result, on any number of cores."`
 	JSON     bool     `help:"Print JSON."`
 	Watch    bool     `xor:"then" help:"Check again whenever one of the files is saved."`

@@ -70,6 +70,7 @@ func (w *Workbench) global() []desk.Action {
 	d := w.desk
 	actions := []desk.Action{
 		{Keys: keys("/", ":"), Hint: "find", Help: "Find a command or setting", Do: w.openPalette},
+		{Keys: keys("o"), Hint: "open", Help: "Open a file or a built-in", Do: func() { w.picker.Show(w.chosen().Key) }},
 		{Keys: keys("z"), Hint: "enlarge", Help: "Enlarge the panel", Do: func() { w.enlarged = !w.enlarged }},
 		{Keys: keys("u"), Hint: "undo", Help: "Undo", Do: d.Undo},
 		{Keys: keys("U", "ctrl+r"), Help: "Redo", Do: d.Redo},
@@ -104,6 +105,9 @@ func (w *Workbench) moveFocus(by int) {
 
 func (w *Workbench) mouse(msg tea.MouseMsg) {
 	if w.desk.Dialog != nil {
+		if pointed, ok := w.desk.Dialog.(interface{ Mouse(tea.MouseMsg) }); ok {
+			pointed.Mouse(msg)
+		}
 		return
 	}
 	at := msg.Mouse()

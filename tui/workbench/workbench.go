@@ -12,6 +12,7 @@ import (
 
 	"clutterlab/tui/canvas"
 	"clutterlab/tui/desk"
+	"clutterlab/tui/picker"
 	"clutterlab/tui/screen/lessons"
 	"clutterlab/tui/screen/network"
 	"clutterlab/tui/screen/rocscreen"
@@ -24,6 +25,7 @@ import (
 type Workbench struct {
 	desk    *desk.Desk
 	screens []desk.Screen
+	picker  *picker.Picker
 	// Extra is keys that the host adds, such as the one that restores unsaved work.
 	Extra []desk.Action
 	// Status is a few words from the host that start the bottom line, and Lead the keys that go with them.
@@ -44,6 +46,7 @@ type Workbench struct {
 // New returns a workbench on a desk.
 func New(d *desk.Desk) *Workbench {
 	w := &Workbench{desk: d, focus: map[string]int{}}
+	w.picker = picker.New(d, w.Arrange)
 	w.screens = []desk.Screen{
 		rocscreen.New(d),
 		spectrum.New(d),
