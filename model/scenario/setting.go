@@ -86,6 +86,30 @@ func (t *Setting) Whole() bool {
 	return whole
 }
 
+// Values says in words what the setting takes.
+func (t *Setting) Values() string {
+	_, numeric := t.Number(Scenario{})
+	var values string
+	switch {
+	case t.IsPath:
+		values = "a path"
+	case t.Choices != nil:
+		values = strings.Join(t.Choices, ", ")
+	case !numeric:
+		values = "text"
+	case t.Min < -t.Max/2 && t.Max > 1e9:
+		values = "a number"
+	case t.Whole():
+		values = fmt.Sprintf("whole, %s to %s", number.Exact(t.Min), number.Exact(t.Max))
+	default:
+		values = number.Exact(t.Min) + " to " + number.Exact(t.Max)
+	}
+	if numeric && t.Unit != "" {
+		values += " " + t.Unit
+	}
+	return values
+}
+
 // Text returns the value in s, as it would be typed.
 func (t *Setting) Text(s Scenario) string {
 	switch v := t.field(t.inForce(s)).(type) {

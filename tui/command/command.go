@@ -22,36 +22,32 @@ import (
 	"clutterlab/tui/console"
 )
 
+//go:generate go test -run TestTheReferenceIsCurrent . -update
+
 type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Workbench workbenchCommand `cmd:"" default:"withargs" help:"Open the workbench. This is the default."`
-
-	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
-
-	Sweep sweepCommand `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
-
-	Lessons lessonsCommand `cmd:"" help:"List the built-in lessons, or copy them to edit."`
-
-	Check checkCommand `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
-
+	Workbench  workbenchCommand  `cmd:"" default:"withargs" help:"Open the workbench. This is the default."`
+	ROC        rocCommand        `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
+	Sweep      sweepCommand      `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
+	Check      checkCommand      `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
 	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
-
-	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`
-
-	Synth synthCommand `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
-
-	TCR tcrCommand `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
-
-	Serve serveCommand `cmd:"" help:"Serve the workbench over SSH, to yourself or to a class."`
+	Inspect    inspectCommand    `cmd:"" help:"Show what is read from an image, a stack or a folder."`
+	Synth      synthCommand      `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
+	TCR        tcrCommand        `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
+	Serve      serveCommand      `cmd:"" help:"Serve the workbench over SSH, to yourself or to a class."`
+	Lessons    lessonsCommand    `cmd:"" help:"List the built-in lessons, or copy them to edit."`
+	Manual     manualCommand     `cmd:"" help:"Print the reference to every setting and command."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands in a shell."`
 }
 
 const description = `How well can these targets be told apart in this clutter? A workbench that answers by the asymptotic formula, by the real detector simulated, and by a trained network.
 
 Examples:
 
-  clutterlab                                  # open the workbench; ? lists its keys
+  clutterlab                                  # the workbench; ? lists its keys
   clutterlab tank.toml --set pose.shift=4     # on your own scenario
+  clutterlab --ascii                          # in plain characters
   clutterlab roc --pfc 0.01 --out roc.pdf     # numbers and a figure
   clutterlab check truck.png --clutter frames # will this template work?
   clutterlab tcr view builtin:thermal-cars frames`
@@ -74,6 +70,9 @@ func versionText() string {
 
 // Main runs the command in os.Args and returns its exit status.
 func Main() int {
+	if completed(&root{}) {
+		return 0
+	}
 	// With threads to spare, a key is answered at once even while every core computes.
 	runtime.GOMAXPROCS(parallel.Workers + 2)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -15,7 +15,7 @@ import (
 // scenarioFlags is how a command is given its scenario.
 type scenarioFlags struct {
 	Scenario string   `arg:"" optional:"" help:"A TOML file, or one of ${scenarios}."`
-	Set      []string `sep:"none" placeholder:"KEY=VALUE" help:"Change a setting, such as clutter.true.sigma=2. May be repeated."`
+	Set      []string `sep:"none" predictor:"setting" placeholder:"KEY=VALUE" help:"Change a setting, such as clutter.true.sigma=2. May be repeated."`
 }
 
 // analyse opens the scenario and analyses it, so that whatever is wrong with it comes out at once.
@@ -36,7 +36,7 @@ func (f scenarioFlags) analyse(c *console.Console) (scenario.Scenario, *study.An
 
 // pinFlags is how a command is given a baseline.
 type pinFlags struct {
-	Pin []string `sep:"none" placeholder:"KEY=VALUE" help:"Draw a baseline too: the scenario with this setting changed. May be repeated."`
+	Pin []string `sep:"none" predictor:"setting" placeholder:"KEY=VALUE" help:"Draw a baseline too: the scenario with this setting changed. May be repeated."`
 }
 
 // pinned returns the baseline, or nil if there is none.

@@ -1,6 +1,8 @@
 package workbench
 
 import (
+	"cmp"
+
 	"clutterlab/model/number"
 	"clutterlab/model/scenario"
 	"clutterlab/tui/desk"
@@ -33,7 +35,7 @@ func (w *Workbench) Read(name string) (string, bool) {
 	}
 	for _, row := range w.Rows() {
 		if row.Key == name {
-			return row.Text, true
+			return cmp.Or(row.Text, row.Value), true
 		}
 	}
 	return "", false

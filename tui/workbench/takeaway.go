@@ -109,12 +109,16 @@ func (w *Workbench) Arrange(screen string, assignments []string) error {
 	for _, assignment := range assignments {
 		key, value, _ := strings.Cut(assignment, "=")
 		rows := w.Rows()
-		i := slices.IndexFunc(rows, func(r desk.Row) bool { return r.Key == key && r.Enter != nil })
+		i := slices.IndexFunc(rows, func(r desk.Row) bool { return r.Key == key && (r.Enter != nil || r.Press != nil) })
 		if i < 0 {
 			return fmt.Errorf("the screen %q has no setting %q", w.desk.Screen, key)
 		}
-		if err := rows[i].Enter(value); err != nil {
-			return err
+		if rows[i].Enter != nil {
+			if err := rows[i].Enter(value); err != nil {
+				return err
+			}
+		} else if !strings.EqualFold(rows[i].Value, value) {
+			rows[i].Press()
 		}
 	}
 	return nil
