@@ -85,7 +85,7 @@ func (s *Screen) contestPanels(area canvas.Rect) []desk.Panel {
 	notes, plot := rest.CutBottom(height)
 	f := contestFigure(c, report.Axes(s.desk.Index(axes)))
 	return []desk.Panel{
-		{Rect: plot, Title: title, Remark: "on the same 40×80 chips", Figure: &f, Stale: stale},
+		{Rect: plot, Title: title, Remark: "H₁ or not, in 40×80 chips", Figure: &f, Stale: stale},
 		{Rect: notes, Title: "What is compared", Draw: func(c canvas.Canvas) { c.Sub(c.Bounds().Inset(1, 0)).Paragraph(0, terms, canvas.Style{}) }},
 		settings,
 		{Rect: chips, Title: "In clutter", Lazy: true, Stale: stale, Draw: s.drawChips},
@@ -124,7 +124,7 @@ func (s *Screen) terms() string {
 }
 
 func (*Screen) shortTerms() string {
-	return "H₁ against clutter alone. The GLRT is given the template and spectrum; the network learned elsewhere."
+	return "The GLRT is given the template and a spectrum. The network is not, and learned in other clutter."
 }
 
 func (s *Screen) drawChips(c canvas.Canvas) {

@@ -218,20 +218,3 @@ func (s *Screen) sheetPanel(r canvas.Rect, title string, tiles []figure.Tile, o 
 		},
 	}
 }
-
-func tilePanel(r canvas.Rect, title string, tile figure.Tile, stale bool) desk.Panel {
-	return desk.Panel{
-		Rect: r, Title: title, Remark: fmt.Sprintf("%d×%d", tile.Image.H, tile.Image.W), Stale: stale,
-		Figure: &figure.Figure{Title: title, Tiles: []figure.Tile{tile}}, Draw: func(c canvas.Canvas) { picture.Of(tile).Draw(c) },
-	}
-}
-
-// linePanel returns a status line that shows the first of its texts that fits.
-func linePanel(r canvas.Rect, colour canvas.Colour, texts ...string) desk.Panel {
-	return desk.Panel{Rect: r, Bare: true, Draw: func(c canvas.Canvas) { c.Text(0, 0, c.Fitting(texts...), canvas.Ink(colour)) }}
-}
-
-// noticePanel returns a panel with words in place of its content.
-func noticePanel(r canvas.Rect, title, text string, colour canvas.Colour) desk.Panel {
-	return desk.Panel{Rect: r, Title: title, Draw: func(c canvas.Canvas) { c.Sub(c.Bounds().Inset(1, 0)).Notice(text, canvas.Ink(colour)) }}
-}

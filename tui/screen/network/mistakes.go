@@ -178,6 +178,9 @@ func (s *Screen) mistakeList(r canvas.Rect) desk.Panel {
 	d, all := s.desk, s.mistakes()
 	p := listPanel(r, len(all), d.Index(s.rankOption())-1, func(i int) item {
 		it := item{mark: []mark{falseAlarmMark, missMark}[d.Index(kind)], label: fmt.Sprint("image ", all[i].Frame+1), value: "no peak"}
+		if r.W < 26 {
+			it.label = fmt.Sprint(all[i].Frame + 1)
+		}
 		if figure.Finite(all[i].Score) {
 			it.value = number.Short(all[i].Score)
 		}

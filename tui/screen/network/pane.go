@@ -15,7 +15,6 @@ import (
 type pane struct {
 	canvas.Rect
 	part grid.Box
-	dots int // From top to bottom.
 }
 
 func fit(part grid.Box, area canvas.Rect) pane {
@@ -24,22 +23,21 @@ func fit(part grid.Box, area canvas.Rect) pane {
 	if whole := math.Floor(scale); whole >= 0.8*scale {
 		scale = whole
 	}
-	dots := max(int(h*scale+0.5), 1)
-	return pane{area.Centred(max(int(w*scale+0.5), 1), (dots+1)/2), part, dots}
+	return pane{area.Centred(max(int(w*scale+0.5), 1), max(int(h*scale/2+0.5), 1)), part}
 }
 
 // place returns the point of the image that lies so many dots from the pane's top left corner.
 func (p pane) place(right, down float64) point {
 	return point{
 		p.part.Left + right*(p.part.Right-p.part.Left)/float64(p.W),
-		p.part.Top + down*(p.part.Bottom-p.part.Top)/float64(p.dots),
+		p.part.Top + down*(p.part.Bottom-p.part.Top)/float64(2*p.H),
 	}
 }
 
 // dot returns the dot that shows a point of the image. It may lie outside the pane.
 func (p pane) dot(x, y float64) (right, down int) {
 	return int(math.Floor((x - p.part.Left) / (p.part.Right - p.part.Left) * float64(p.W))),
-		int(math.Floor((y - p.part.Top) / (p.part.Bottom - p.part.Top) * float64(p.dots)))
+		int(math.Floor((y - p.part.Top) / (p.part.Bottom - p.part.Top) * float64(2*p.H)))
 }
 
 // cell is dot in columns and rows.
@@ -52,7 +50,7 @@ func (p pane) cell(x, y float64) (column, row int) {
 func (p pane) sample(at func(x, y float64) float64) grid.Grid {
 	const most = 3
 	n := min(math.Ceil((p.part.Right-p.part.Left)/float64(max(p.W, 1))), most)
-	return grid.FromFunc(p.dots, p.W, func(down, right int) (mean float64) {
+	return grid.FromFunc(2*p.H, p.W, func(down, right int) (mean float64) {
 		for i := 0.5; i < n; i++ {
 			for j := 0.5; j < n; j++ {
 				q := p.place(float64(right)+j/n, float64(down)+i/n)
@@ -155,22 +153,24 @@ var (
 	plainMark      = mark{"detection", '◆', canvas.Accent, 39}
 )
 
-// over returns the mark's style on a picture.
+// shaded reports whether pictures are drawn in characters, on the terminal's own background.
+func shaded(look canvas.Look) bool { return look.ASCII || look.Profile < colorprofile.ANSI256 }
+
+// over returns the style of the mark's lines on a picture.
 func (m mark) over(look canvas.Look) canvas.Style {
-	if look.ASCII || look.Profile < colorprofile.ANSI256 {
-		return canvas.Style{Ink: m.colour, Bold: true, Reverse: true} // The picture is made of characters too.
+	if shaded(look) {
+		return canvas.Bold(m.colour)
 	}
 	return canvas.Bold(canvas.Indexed(m.vivid))
 }
 
-// solid is over for a mark that stands on a target, which may be any shade: it brings its own background.
+// solid returns the style of the mark's glyph. It stands on a target, of any shade, so it brings its own background.
 func (m mark) solid(look canvas.Look) canvas.Style {
-	const black = 16
-	style := m.over(look)
-	if !style.Reverse {
-		style.Ink, style.Paper = canvas.Indexed(black), style.Ink
+	if shaded(look) {
+		return canvas.Style{Ink: m.colour, Bold: true, Reverse: true}
 	}
-	return style
+	const black = 16
+	return canvas.Style{Ink: canvas.Indexed(black), Paper: canvas.Indexed(m.vivid), Bold: true}
 }
 
 func (s *Screen) targetMark(i int) mark {

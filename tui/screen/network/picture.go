@@ -116,7 +116,13 @@ func (s *Screen) panePanel(r canvas.Rect, title string, part func(inside canvas.
 	f := s.sight.Value.figure
 	return desk.Panel{
 		Rect: r, Title: title, Stale: s.stale(), Figure: &f,
-		Draw: func(c canvas.Canvas) { draw(c, part(c.Bounds())) },
+		Draw: func(c canvas.Canvas) {
+			if draw(c, part(c.Bounds())); c.W > r.W { // It is enlarged, and hides the status line.
+				bottom, _ := c.Bounds().CutBottom(1)
+				c.Sub(bottom).Clear(canvas.Plain)
+				s.drawStatus(c.Sub(bottom.Inset(1, 0)))
+			}
+		},
 		Click: func(inside canvas.Rect, x, y int) {
 			p := fit(part(inside), inside)
 			s.moveCursor(p.place(float64(x-p.X)+0.5, float64(2*(y-p.Y))+1))
@@ -197,62 +203,30 @@ func (s *Screen) detectionsPanel(r canvas.Rect) desk.Panel {
 	return p
 }
 
-// item is a line of a list.
-type item struct {
-	mark
-	label, value string
-	dim          bool
-}
-
-// listPanel returns a list of n items, a page at a time, in which a click chooses one.
-func listPanel(r canvas.Rect, n, chosen int, at func(i int) item, choose func(i int)) desk.Panel {
-	first := func(height int) int { return max(chosen, 0) / max(height, 1) * height }
-	return desk.Panel{Rect: r, Draw: func(c canvas.Canvas) {
-		if n == 0 {
-			c.Notice("None.", canvas.Ink(canvas.Muted))
-		}
-		for y, i := 0, first(c.H); y < c.H && i < n; y, i = y+1, i+1 {
-			it, line, style := at(i), c.Sub(canvas.Rect{Y: y, W: c.W, H: 1}), canvas.Style{}
-			if i == chosen {
-				line.Clear(canvas.Selection)
-				line.Set(0, 0, '▸', canvas.Bold(canvas.Accent))
-			}
-			if it.dim {
-				style = canvas.Ink(canvas.Muted)
-			} else {
-				line.Set(2, 0, it.glyph, canvas.Bold(it.colour))
-			}
-			line.Sub(canvas.Rect{W: line.Right(0, it.value+" ", style) - 1, H: 1}).Text(4, 0, it.label, style)
-		}
-	}, Click: func(inside canvas.Rect, x, y int) {
-		if i := first(inside.H) + y; inside.Contains(x, y) && i < n {
-			choose(i)
-		}
-	}}
-}
-
-// statusPanel counts the detections in the marks that show them, and reads the pixel under the cursor.
 func (s *Screen) statusPanel(r canvas.Rect) desk.Panel {
-	return desk.Panel{Rect: r, Bare: true, Stale: s.stale(), Draw: func(c canvas.Canvas) {
-		v, at, counts := s.sight.Value, s.cursor(), s.tally()
-		marks, x := []mark{plainMark}, 0
-		if v.Labelled {
-			marks = []mark{hitMark, missMark, falseAlarmMark}
+	return desk.Panel{Rect: r, Bare: true, Stale: s.stale(), Draw: s.drawStatus}
+}
+
+// drawStatus counts the detections in the marks that show them, and reads the pixel under the cursor.
+func (s *Screen) drawStatus(c canvas.Canvas) {
+	v, at, counts := s.sight.Value, s.cursor(), s.tally()
+	marks, x := []mark{plainMark}, 0
+	if v.Labelled {
+		marks = []mark{hitMark, missMark, falseAlarmMark}
+	}
+	for _, m := range marks {
+		style := canvas.Bold(m.colour)
+		if counts[m] == 0 {
+			style = canvas.Ink(canvas.Muted)
 		}
-		for _, m := range marks {
-			style := canvas.Bold(m.colour)
-			if counts[m] == 0 {
-				style = canvas.Ink(canvas.Muted)
-			}
-			x = c.Text(x, 0, fmt.Sprintf("%c %s %d  ", m.glyph, m.name, counts[m]), style)
-		}
-		if v.Range == 0 && v.Model.ReferenceRange > 0 {
-			x = c.Text(x, 0, "No range: not rescaled.  ", canvas.Ink(canvas.Warn))
-		}
-		_, rest := c.Bounds().CutLeft(x)
-		pixel := fmt.Sprintf("(%d, %d) %s", int(at.x), int(at.y), pixelText(v.Image.At(int(at.y), int(at.x))))
-		score := number.Short(v.At(at.x, at.y))
-		line := c.Sub(rest)
-		line.Right(0, line.Fitting("pixel "+pixel+"  response "+score, pixel+" → "+score, pixel), canvas.Style{})
-	}}
+		x = c.Text(x, 0, fmt.Sprintf("%c %s %d  ", m.glyph, m.name, counts[m]), style)
+	}
+	if v.Range == 0 && v.Model.ReferenceRange > 0 {
+		x = c.Text(x, 0, "No range: not rescaled.  ", canvas.Ink(canvas.Warn))
+	}
+	_, rest := c.Bounds().CutLeft(x)
+	pixel := fmt.Sprintf("(%d, %d) %s", int(at.x), int(at.y), pixelText(v.Image.At(int(at.y), int(at.x))))
+	score := number.Short(v.At(at.x, at.y))
+	line := c.Sub(rest)
+	line.Right(0, line.Fitting("pixel "+pixel+"  response "+score, pixel+" → "+score, pixel), canvas.Style{})
 }
