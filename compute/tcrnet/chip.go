@@ -77,7 +77,7 @@ func (c chip) cut(out []float32, from plane, edge Edge) {
 			upper, lower := nw+right*(ne-nw), sw+right*(se-sw)
 			v := upper + down*(lower-upper)
 			if relit {
-				v += c.bend*(min(max(v-c.knee, -1), 1)) + c.offset
+				v += c.bend*min(max(v-c.knee, -1), 1) + c.offset
 			}
 			out[row*c.w+column] = c.gain * v
 		}

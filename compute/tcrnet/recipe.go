@@ -46,7 +46,7 @@ func NewRecipe(name string) (Recipe, error) {
 	case Best:
 		r = Recipe{
 			Name: name, Learned: true, TargetFilters: 11, ClutterFilters: 5, FilterHeight: 5, FilterWidth: 5,
-			Loss: Focal, Augment: true, Steps: 40_000, Batch: 16, Rate: 4e-3,
+			Loss: Focal, Augment: true, Mining: 0.2, Steps: 60_000, Batch: 16, Rate: 4e-3,
 		}
 	case QCF:
 	default:
@@ -124,7 +124,7 @@ func (r Recipe) design() design {
 		first.Stride, first.Pad = 2, (min(r.FilterHeight, r.FilterWidth)-1)/2
 		d = design{
 			layers:    slices.Concat(activated(first), deepLayers(), []nn.Layer{last}),
-			optimiser: nn.AdamW(0.05), chipH: 96, chipW: 96, centred: d.output == Energy,
+			optimiser: nn.AdamW(0.1), chipH: 96, chipW: 96, centred: d.output == Energy,
 			targetLength: 32, edge: Zero, output: d.output, mirror: d.output != Energy,
 		}
 	}
@@ -133,14 +133,14 @@ func (r Recipe) design() design {
 
 // deepLayers halves the map again, and then widens the field by residual pairs of dilated convolutions.
 func deepLayers() []nn.Layer {
-	width := 48
+	const width = 64
 	padded := func(stride, dilation int) []nn.Layer {
 		layer := conv3(width)
 		layer.Stride, layer.Dilation, layer.Pad = stride, dilation, dilation
 		return activated(layer)
 	}
 	layers := padded(2, 1)
-	for _, dilation := range []int{1, 2, 2} {
+	for _, dilation := range []int{1, 2, 3, 2} {
 		pair := slices.Concat(padded(1, dilation), padded(1, 1))
 		layers = append(append(layers, pair...), nn.Layer{Kind: nn.Add, Back: len(pair)})
 	}
