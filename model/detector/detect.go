@@ -79,9 +79,6 @@ func WriteDetections(ctx context.Context, fsys fs.FS, m *tcrnet.Model, frames []
 
 // stream is files.Write for contents too large to hold: the file at path is replaced only if write succeeds.
 func stream(path string, write func(io.Writer) error) error {
-	if err := files.CheckWritable(path); err != nil {
-		return err
-	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".tmp-"+filepath.Base(path))
 	if err != nil {
 		return files.Named(path, err)

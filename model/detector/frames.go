@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -154,6 +155,9 @@ func inGroups(sizes []size, work func(from, to int) error) error {
 		}
 		if err := work(from, to); err != nil {
 			return err
+		}
+		if sizes[from].stored+sizes[from].prepared > mostPixels {
+			runtime.GC() // Left to itself, the collector would let a second such frame in beside the first.
 		}
 		from = to
 	}

@@ -2,8 +2,6 @@ package tcr
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
 
 	"clutterlab/compute/tcrnet"
 	"clutterlab/model/detector"
@@ -33,8 +31,8 @@ func (d *detectCommand) Run(c *console.Console) error {
 	if err != nil {
 		return err
 	}
-	if !strings.EqualFold(filepath.Ext(d.Out), ".csv") {
-		return fmt.Errorf("--out must end in .csv, got %s", d.Out)
+	if err := checkOut(d.Out, ".csv"); err != nil {
+		return err
 	}
 	frames, err := detector.Find(c.Files, model, d.Paths, metres)
 	if err != nil {
