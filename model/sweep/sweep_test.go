@@ -71,7 +71,7 @@ func TestValues(t *testing.T) {
 	for text, want := range map[string][]float64{
 		"threshold=0.1:0.5:5":             {0.1, 0.2, 0.3, 0.4, 0.5},
 		"threshold=-0.1:0.2:4":            {-0.1, 0, 0.1, 0.2},
-		"Threshold = 3 : -3 : 3":         {3, 0, -3},
+		"Threshold = 3 : -3 : 3":          {3, 0, -3},
 		"threshold=2:2:1":                 {2},
 		"clutter.true.sigma=0.1:10:3:log": {0.1, 1, 10},
 		"signature.components=0:10:4":     {0, 3, 7, 10},
