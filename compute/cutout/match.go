@@ -52,15 +52,17 @@ func matcher(image, other grid.Grid) func(degrees float64) Match {
 	blurred := func(g grid.Grid, dy, dx float64) grid.Grid {
 		return g.Resample(grid.Box{Left: -dx, Top: -dy, Right: float64(g.W) - dx, Bottom: float64(g.H) - dy}, g.H, g.W, spread)
 	}
-	image = blurred(image, 0, 0)
-	y, x := centreOfEnergy(image)
+	still := blurred(image, 0, 0)
+	y, x := centreOfEnergy(still)
 	otherY, otherX := centreOfEnergy(blurred(other, 0, 0))
-	length, peak := floats.Norm(image.Data, 2), floats.Norm(image.Data, math.Inf(1))
+	length, peak := floats.Norm(still.Data, 2), floats.Norm(still.Data, math.Inf(1))
 	return func(degrees float64) Match {
 		sin, cos := math.Sincos(degrees * math.Pi / 180)
 		m := Match{Degrees: degrees, DY: y - (otherY*cos - otherX*sin), DX: x - (otherX*cos + otherY*sin)}
-		rest := blurred(glrt.Pose{Degrees: degrees}.Apply(other), m.DY, m.DX).Data
-		floats.Sub(rest, image.Data)
+		// A move by part of a pixel blurs a little, so each image makes half of that part.
+		dy, dx := math.Remainder(m.DY, 1)/2, math.Remainder(m.DX, 1)/2
+		rest := blurred(glrt.Pose{Degrees: degrees}.Apply(other), m.DY-dy, m.DX-dx).Data
+		floats.Sub(rest, blurred(image, -dy, -dx).Data)
 		m.Rest, m.Peak = floats.Norm(rest, 2)/length, floats.Norm(rest, math.Inf(1))/peak
 		return m
 	}

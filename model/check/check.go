@@ -117,8 +117,10 @@ func Run(ctx context.Context, lab *study.Lab, request Request, progress func(sta
 	if err := c.findContrast(r, cases); err != nil {
 		return nil, err
 	}
-	r.Warnings = c.warnings(r)
-	return r, nil
+	return r, lab.Turn(ctx, func() error {
+		r.Warnings = c.warnings(r)
+		return nil
+	})
 }
 
 func nearer(a, b Case) int { return cmp.Compare(a.Beta, b.Beta) }
@@ -139,14 +141,15 @@ func (c checker) judge(k *Case, i, n int) error {
 	k.Other, k.origin, k.Beta, k.Pose = a.Targets[0].Template, a.Targets[0].Origin, a.Beta[1], a.Nearest[1]
 	k.Pose.Degrees = math.Mod(math.Mod(k.Pose.Degrees-a.True[1].Degrees, 360)+360, 360)
 	k.PD = scores.PCCAt(c.PFA)
-	if pose, is := copied(a.Targets[1].Template, k.Other, k.Scenario.Pose); is {
-		k.Pose, k.Copy, k.Beta, k.PD = pose, true, 0, roc.Rate{P: c.PFA, Lo: c.PFA, Hi: c.PFA}
-	}
+	k.Scenario.Threshold = scores.Threshold(c.PFA)
+	err = c.lab.Turn(c.ctx, func() error {
+		if pose, is := copied(a.Targets, k.Scenario.Pose); is {
+			k.Pose, k.Copy, k.Beta, k.PD = pose, true, 0, roc.Rate{P: c.PFA, Lo: c.PFA, Hi: c.PFA}
+		}
+		return nil
+	})
 	k.Pass = k.PD.P >= c.PD
-	if mu := scores.Threshold(c.PFA); !math.IsInf(mu, 0) {
-		k.Scenario.Threshold = mu
-	}
-	return nil
+	return err
 }
 
 func (c checker) simulation(s scenario.Scenario) (*study.Analysis, *study.Simulation, error) {

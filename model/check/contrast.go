@@ -68,10 +68,19 @@ func (c checker) contrastFor(s scenario.Scenario, floor float64) (float64, error
 	if !(guess > 0 && guess < 1e12) {
 		guess = 1
 	}
-	if guess, err = c.crossing(simulation, few, guess, 2); err != nil || math.IsInf(guess, 1) {
+	if guess, err = c.crossing(simulation, few, guess, ladder{3, 2}); err != nil || math.IsInf(guess, 1) {
 		return guess, err
 	}
-	return c.crossing(simulation, c.Trials, guess, 1.15)
+	if s.Strength > 0 { // Rungs share their search only if the true targets do not vary.
+		return c.crossing(simulation, c.Trials, guess, ladder{2, 1.25})
+	}
+	return c.crossing(simulation, c.Trials, guess, ladder{4, 1.15})
+}
+
+// ladder is so many factors, each a ratio above the last.
+type ladder struct {
+	rungs int
+	ratio float64
 }
 
 // passesAt tries a few trials first: if no score under H₀ reaches any under H₁, the rest cannot matter.
@@ -84,14 +93,15 @@ func (c checker) passesAt(simulation *study.Simulation, factor float64, few int)
 	return err == nil && rates[0].PCCAt(c.PFA).P >= c.PD, err
 }
 
-// crossing returns the factor at which P_D is reached, or +Inf. It tries a few rungs of a ladder at a time, around
-// a guess, and moves them up or down until two lie on either side of the answer.
-func (c checker) crossing(simulation *study.Simulation, trials int, guess, ratio float64) (float64, error) {
-	const rungs, mostMoves = 4, 8
-	lowest := guess / math.Pow(ratio, (rungs-1)/2.0)
+// crossing returns the factor at which P_D is reached, or +Inf. It tries the rungs of a ladder together, around
+// a guess, and moves it up or down until two lie on either side of the answer.
+func (c checker) crossing(simulation *study.Simulation, trials int, guess float64, l ladder) (float64, error) {
+	const mostMoves = 10
+	rungs, ratio := float64(l.rungs), l.ratio
+	lowest := guess / math.Pow(ratio, (rungs-1)/2)
 	var factors, margins []float64 // In deviations, which makes them nearly linear in the factor.
 	for range mostMoves {
-		tried := make([]float64, rungs)
+		tried := make([]float64, l.rungs)
 		for i := range tried {
 			tried[i] = lowest * math.Pow(ratio, float64(i))
 		}

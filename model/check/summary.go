@@ -3,6 +3,7 @@ package check
 import (
 	"math"
 
+	"clutterlab/model/files"
 	"clutterlab/model/report"
 )
 
@@ -55,7 +56,7 @@ func (r *Result) Summary() Summary {
 }
 
 func (k Case) summary() CaseSummary {
-	s := CaseSummary{Name: k.Name, Beta: k.Beta, PD: k.PD.P, PDInterval: [2]float64{k.PD.Lo, k.PD.Hi}, Pass: k.Pass, Copy: k.Copy}
+	s := CaseSummary{Name: files.Printable(k.Name), Beta: k.Beta, PD: k.PD.P, PDInterval: [2]float64{k.PD.Lo, k.PD.Hi}, Pass: k.Pass, Copy: k.Copy}
 	if k.Name != "" {
 		s.Pose = new(report.PoseOf(k.Pose))
 	}

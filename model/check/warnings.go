@@ -9,6 +9,7 @@ import (
 
 	"clutterlab/compute/cutout"
 	"clutterlab/compute/grid"
+	"clutterlab/model/files"
 	"clutterlab/model/imagefile"
 	"clutterlab/model/number"
 	"clutterlab/model/scenario"
@@ -24,7 +25,7 @@ type Warning struct {
 type warnings []Warning
 
 func (w *warnings) add(kind, format string, args ...any) {
-	*w = append(*w, Warning{kind, fmt.Sprintf(format, args...)})
+	*w = append(*w, Warning{kind, files.Printable(fmt.Sprintf(format, args...))})
 }
 
 func (c checker) warnings(r *Result) []Warning {

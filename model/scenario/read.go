@@ -140,8 +140,8 @@ func readEntries(text, name string) ([]entry, error) {
 	if err := toml.Unmarshal([]byte(text), new(map[string]any)); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := syntax.Position()
-			return nil, fmt.Errorf("%s:%d: not valid TOML at %.60q: %s", name, line,
-				strings.TrimSpace(strings.Split(text, "\n")[line-1]), strings.TrimPrefix(err.Error(), "toml: "))
+			at := strings.Trim(strings.Split(text, "\n")[line-1], " \t\r")
+			return nil, fmt.Errorf("%s:%d: not valid TOML at %.60q: %s", name, line, at, syntaxCause(at, err))
 		}
 		return nil, files.Named(name, err)
 	}
@@ -182,6 +182,17 @@ func readEntries(text, name string) ([]entry, error) {
 }
 
 const maxEntries = 1000
+
+// syntaxCause names the faults that cannot be seen in an editor, and leaves the rest to the parser.
+func syntaxCause(line string, err error) string {
+	switch {
+	case strings.Contains(line, "\r"):
+		return "its lines end in CR alone; save it with LF or CRLF"
+	case strings.Contains(line, "\u00a0"):
+		return "it holds a no-break space, as pasted text may; type a plain space there"
+	}
+	return strings.TrimPrefix(err.Error(), "toml: ")
+}
 
 func valueText(value *unstable.Node) string {
 	switch value.Kind {

@@ -61,6 +61,8 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		"[clutter]\nsigma = 4":                "did you mean clutter.true.sigma?",
 		"pose = {shift = 1.5}":                "a.toml:1: pose.shift must be a whole number, got 1.5",
 		"signature.components = 33":           "must be from 0 to 32, got 33",
+		"threshold =\u00a01":                  "no-break space",
+		"# A\rthreshold = 1\r":                "end in CR alone",
 		"threshold = nan":                     "threshold must be a number",
 		"threshold = 1,5":                     "a.toml:1: not valid TOML",
 		"pose.true = [1, 2]":                  "pose.true must be",

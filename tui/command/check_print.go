@@ -191,7 +191,7 @@ func describeContrast(r *check.Result) string {
 	}
 	switch loss := 20 * math.Log10(r.Euclidean/r.Needed); {
 	case r.AssumesWhite():
-		return text + "\nThe detector is the Euclidean matched filter here, so that loses nothing."
+		return text + "\nA Euclidean matched filter loses nothing: it is this detector."
 	case math.IsInf(loss, 1):
 		return text + "\nA Euclidean matched filter would meet it at no contrast."
 	case loss < 0:
