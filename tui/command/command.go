@@ -85,9 +85,9 @@ func Main() int {
 }
 
 // run parses the arguments as one of the commands in a struct, runs it, and returns its exit status.
-func run(commands any, args []string, c *console.Console) int {
+func run(commands any, args []string, c *console.Console, options ...kong.Option) int {
 	answered := false // By --help or --version.
-	parsed, err := newParser(commands, kong.Writers(c.Out, c.Err), kong.Exit(func(int) { answered = true })).Parse(args)
+	parsed, err := newParser(commands, append(options, kong.Writers(c.Out, c.Err), kong.Exit(func(int) { answered = true }))...).Parse(args)
 	switch {
 	case answered:
 		return 0
@@ -109,12 +109,12 @@ func run(commands any, args []string, c *console.Console) int {
 }
 
 func newParser(commands any, options ...kong.Option) *kong.Kong {
-	return kong.Must(commands, append(options,
+	return kong.Must(commands, append([]kong.Option{
 		kong.Name("clutterlab"), kong.Description(description), kong.WithHyphenPrefixedParameters(true),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{
 			"version": versionText(), "trials": fmt.Sprint(study.DefaultTrials),
 			"scenarios": strings.Join(scenario.Builtins(), ", "),
 		},
-	)...)
+	}, options...)...)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/alecthomas/kong"
 
 	"clutterlab/model/lesson"
 	"clutterlab/model/scenario"
@@ -20,6 +21,8 @@ import (
 // served is the commands that a user can run over SSH. Each reads only through its console's files, computes through
 // its lab, and writes nothing when it is remote.
 type served struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Workbench servedWorkbench `cmd:"" default:"withargs" help:"Open the workbench. This is the default, and needs ssh -t if it is given arguments."`
 
 	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
@@ -32,6 +35,15 @@ type served struct {
 
 	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`
 }
+
+const servedDescription = `This server runs clutterlab and nothing else. Paths start from the top of its data folder, if it has one, and it writes no files.
+
+Examples, with the ssh command that you used:
+
+  ssh HOST                                   # open the workbench
+  ssh -t HOST clutterlab builtin:norms --ascii
+  ssh HOST roc --json
+  ssh HOST roc --print pdf > roc.pdf`
 
 // host is what the sessions of one server share.
 type host struct {
@@ -49,7 +61,7 @@ func (h *host) serve(session *server.Session) int {
 	return run(&served{Workbench: servedWorkbench{host: h, session: session}}, args, &console.Console{
 		Context: session.Context, Out: session.Out, Err: session.Err, Files: h.lab.Files, Lab: h.lab,
 		Environ: session.Environ, Width: session.Width(), Live: session.Width() > 0, Remote: true,
-	})
+	}, kong.Description(servedDescription))
 }
 
 type servedWorkbench struct {
@@ -61,7 +73,7 @@ type servedWorkbench struct {
 // Run opens the workbench on the client's terminal.
 func (cmd *servedWorkbench) Run(c *console.Console) error {
 	if c.Width == 0 {
-		return errors.New("the workbench needs a terminal: use ssh -t. There is no shell here; --help lists the commands, such as roc --json")
+		return errors.New("the workbench needs a terminal: use ssh -t. There is no shell here; for the commands, such as roc, run: ssh HOST clutterlab --help")
 	}
 	return cmd.open(c, cmd.show)
 }
