@@ -95,7 +95,7 @@ func (c *Confined) offers(info fs.FileInfo) error {
 	case slices.ContainsFunc(c.secrets, func(secret fs.FileInfo) bool { return os.SameFile(secret, info) }):
 		return errOutside
 	case info.Size() > c.largest:
-		return fmt.Errorf("is larger than this server's limit of %d MiB", c.largest>>20)
+		return fmt.Errorf("is larger than this server's limit of %d MiB (--max-scenario)", c.largest>>20)
 	}
 	return nil
 }

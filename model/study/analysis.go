@@ -81,8 +81,8 @@ func (a *Analysis) loadTargets(ctx context.Context) (err error) {
 		return err
 	}
 	if need := a.memory(); need > l.limits.Memory {
-		return fmt.Errorf("this scenario needs %s, past the limit of %s; lower pose.rotations, pose.shift, "+
-			"signature.components or the chip size (%d×%d)", gibibytes(need), gibibytes(l.limits.Memory), a.Chip.H, a.Chip.W)
+		return fmt.Errorf("this scenario needs %s, past the limit of %s%s; lower pose.rotations, pose.shift, "+
+			"signature.components or the chip size (%d×%d)", gibibytes(need), gibibytes(l.limits.Memory), l.setBy("--max-scenario"), a.Chip.H, a.Chip.W)
 	}
 	for i := range s.H {
 		if a.Targets[i], err = l.target(ctx, s, i, read[i], a.Chip); err != nil {

@@ -47,7 +47,7 @@ func (l *Lab) readStack(ctx context.Context, path string, margin int) (*stack, i
 			s.origin.First = image
 		}
 		if size += bytesOf(image.Grid); size > l.limits.Memory {
-			return fmt.Errorf("%s: holds more than the %s that a scenario may use", path, gibibytes(l.limits.Memory))
+			return fmt.Errorf("%s: holds more than the %s that a scenario may use%s", path, gibibytes(l.limits.Memory), l.setBy("--max-scenario"))
 		}
 		return ctx.Err()
 	})

@@ -99,6 +99,14 @@ func (l *Lab) makeRoom(need int64) bool {
 	return fits()
 }
 
+// setBy returns, for a shared lab, the words that name the server's flag for a limit.
+func (l *Lab) setBy(flag string) string {
+	if l.limits.Total == 0 {
+		return ""
+	}
+	return " (the server's " + flag + ")"
+}
+
 // sizeOf estimates the bytes that the images at a path take once read. A folder counts as large.
 func (l *Lab) sizeOf(path string) int64 {
 	const growth = 8 // From one byte a pixel.

@@ -87,7 +87,7 @@ func (s *Simulation) Grow(ctx context.Context, trials int) (finished bool, err e
 // CheckTrials refuses a number of trials that is past the limits.
 func (l *Lab) CheckTrials(trials int) error {
 	if trials < 0 || trials > l.limits.Trials {
-		return fmt.Errorf("trials must be from 0 to %s, got %d", number.Count(l.limits.Trials), trials)
+		return fmt.Errorf("trials must be from 0 to %s%s, got %d", number.Count(l.limits.Trials), l.setBy("--max-trials"), trials)
 	}
 	return nil
 }
@@ -129,7 +129,7 @@ func (a *Analysis) Tail(ctx context.Context, seed uint64, trials int, progress f
 		trials     int
 	}
 	if most := a.lab.limits.TailTrials; trials < 1 || trials > most {
-		return nil, fmt.Errorf("trials must be from 1 to %s for the far tail, got %d", number.Count(most), trials)
+		return nil, fmt.Errorf("trials must be from 1 to %s for the far tail%s, got %d", number.Count(most), a.lab.setBy("--max-trials"), trials)
 	}
 	s, err := a.Simulation(ctx, Draws{Seed: seed, Gaussian: a.Clutter.Real != nil})
 	if err != nil {
@@ -141,7 +141,11 @@ func (a *Analysis) Tail(ctx context.Context, seed uint64, trials int, progress f
 		}
 		defer a.lab.long.Release(1)
 		const bytesPerTrial = 256 // A weighted score at each of its levels.
-		tail, err = s.Tail(ctx, trials, progress)
+		tail, err = s.Tail(ctx, trials, func(done, total int) {
+			if a.lab.sharing.giveWay(ctx) == nil && progress != nil {
+				progress(done, total)
+			}
+		})
 		return tail, bytesPerTrial * int64(trials), err
 	})
 }

@@ -120,7 +120,10 @@ func (cmd *serveCommand) Run(c *console.Console) error {
 // labLimits leaves a third of the memory for sessions, small scenarios and the collector.
 func (cmd *serveCommand) labLimits() study.Limits {
 	total := cmd.MaxMemory << 20 * 2 / 3
-	return study.Limits{Memory: cmd.MaxScenario << 20, Cache: total / 2, Total: total, Trials: cmd.MaxTrials, TailTrials: cmd.MaxTrials}
+	return study.Limits{
+		Memory: cmd.MaxScenario << 20, Cache: total / 2, Total: total,
+		Trials: cmd.MaxTrials, TailTrials: max(cmd.MaxTrials/4, 1), // The far tail's cost more, and run one job at a time.
+	}
 }
 
 // access returns who is let in, once it has found that each file of keys admits someone.

@@ -83,8 +83,8 @@ func TestServedCommandsGiveWhatLocalOnesDo(t *testing.T) {
 	}
 	c.expect(c.ssh("check builtin:tank --set clutter.true.sigma=9 --set pose.rotations=1 --set pose.shift=0 --json"), 1, `"pass": false`)
 	c.expect(c.ssh("clutterlab roc --set clutter.true.sigma=-1"), 2, "clutter.true.sigma")
-	c.expect(c.ssh("roc --trials 200001"), 2, "trials must be from 0 to")
-	c.expect(c.ssh("roc --set chip.size=512x512"), 2, "past the limit")
+	c.expect(c.ssh("roc --trials 200001"), 2, "--max-trials")
+	c.expect(c.ssh("roc --set chip.size=512x512"), 2, "--max-scenario")
 	c.expect(c.ssh(""), 2, "ssh -t")
 }
 
