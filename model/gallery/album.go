@@ -15,6 +15,7 @@ import (
 	"clutterlab/model/detector"
 	"clutterlab/model/imagefile"
 	"clutterlab/model/labels"
+	"clutterlab/model/scenario"
 	"clutterlab/model/study"
 	"clutterlab/model/synth"
 	"clutterlab/model/weights"
@@ -55,6 +56,9 @@ type entry struct {
 
 // Open reads a source's model, and the names, labels and ranges of its images.
 func Open(ctx context.Context, lab *study.Lab, source Source) (*Album, error) {
+	if err := CheckImages(lab.Files, source.Images); err != nil {
+		return nil, err
+	}
 	network, err := load(ctx, lab, source.Model)
 	if err != nil {
 		return nil, err
@@ -85,6 +89,26 @@ func Open(ctx context.Context, lab *study.Lab, source Source) (*Album, error) {
 	})
 }
 
+// CheckImages reports, without reading pixels or labels, a path in a source's Images that leads to no image.
+func CheckImages(fsys fs.FS, images string) error {
+	if generatedCounts[images] > 0 {
+		return nil
+	}
+	for path := range strings.SplitSeq(images, Separator) {
+		if _, builtin := scenario.Builtin(path); builtin {
+			return fmt.Errorf("%s: name files and folders, or else %s or %s alone", path, Chips, Frames)
+		}
+		found, err := imagefile.List(fsys, path)
+		if err == nil && len(found) == 1 {
+			_, _, err = imagefile.Count(fsys, found[0])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func load(ctx context.Context, lab *study.Lab, name string) (*tcrnet.Model, error) {
 	type key struct {
 		name  string
@@ -110,9 +134,6 @@ func (a *Album) Generated() bool { return generatedCounts[a.Images] > 0 }
 func (a *Album) list(ctx context.Context, paths []string) error {
 	var frames []labels.Frame
 	for _, path := range paths {
-		if strings.HasPrefix(path, "builtin:") {
-			return fmt.Errorf("%s: name files and folders, or else %s or %s alone", path, Chips, Frames)
-		}
 		found, err := labels.Read(a.lab.Files, path)
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ type trial [2][2]float64
 // is its highest where the GLRT searches, or within a few pixels of there.
 func Compete(ctx context.Context, lab *study.Lab, s scenario.Scenario, m *tcrnet.Model, trials int, report func(Contest)) error {
 	if s.H[1].Template == scenario.None {
-		return errors.New(`H₁ is "none", so there is no target to detect: choose one as h1.template`)
+		return errors.New(`h1.template is "none", so there is no target to detect: choose one`)
 	}
 	analysis, err := lab.Analyse(ctx, Detection(s))
 	if err != nil {

@@ -57,7 +57,7 @@ const (
 
 // Look returns what a model, which need not be the album's, makes of image i, counted from 0.
 func (a *Album) Look(ctx context.Context, m *tcrnet.Model, i int) (*Sight, error) {
-	if e := a.entries[i]; m != a.Network || e.stacked == 0 && e.pixels > mostSharedPixels {
+	if !a.keeps(m, i) {
 		return a.look(ctx, m, i)
 	}
 	type key struct {
@@ -72,6 +72,17 @@ func (a *Album) Look(ctx context.Context, m *tcrnet.Model, i int) (*Sight, error
 		const imageAndScores = 8 + 4
 		return sight, imageAndScores * int64(len(sight.Image.Data)), nil
 	})
+}
+
+// LookAhead has image i ready for a later Look, if there is such an image and it would be kept.
+func (a *Album) LookAhead(ctx context.Context, m *tcrnet.Model, i int) {
+	if i < a.Len() && a.keeps(m, i) {
+		_, _ = a.Look(ctx, m, i) // The later Look reports any error.
+	}
+}
+
+func (a *Album) keeps(m *tcrnet.Model, i int) bool {
+	return m == a.Network && a.entries[i].pixels <= mostSharedPixels
 }
 
 func (a *Album) look(ctx context.Context, m *tcrnet.Model, i int) (*Sight, error) {

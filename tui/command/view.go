@@ -5,6 +5,7 @@ import (
 
 	"clutterlab/model/gallery"
 	"clutterlab/model/scenario"
+	"clutterlab/model/weights"
 	"clutterlab/tui/command/tcr"
 	"clutterlab/tui/console"
 	"clutterlab/tui/desk"
@@ -35,20 +36,17 @@ Examples:
   clutterlab tcr view builtin:thermal-cars street.jpg --range 120`
 }
 
-// Run checks the model and the first image, and then opens the workbench on them.
+// Run checks what is quickly checked, and leaves the labels and pixels to the workbench, which reads them meanwhile.
 func (cmd *viewCommand) Run(c *console.Console) error {
+	model, err := weights.Load(c.Files, cmd.Model)
+	if err != nil {
+		return err
+	}
 	source := gallery.Source{Model: cmd.Model, Images: strings.Join(cmd.Paths, gallery.Separator)}
-	album, err := gallery.Open(c.Context, c.Lab, source)
-	if err != nil {
+	if source.Range, err = tcr.RangeFor(model, cmd.Model, cmd.Range); err != nil {
 		return err
 	}
-	if source.Range, err = tcr.RangeFor(album.Network, cmd.Model, cmd.Range); err != nil {
-		return err
-	}
-	if album, err = gallery.Open(c.Context, c.Lab, source); err == nil {
-		_, err = album.Look(c.Context, album.Network, 0)
-	}
-	if err != nil {
+	if err := gallery.CheckImages(c.Files, source.Images); err != nil {
 		return err
 	}
 	s, err := scenario.Load(c.Files, scenario.DefaultName)

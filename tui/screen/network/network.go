@@ -167,6 +167,7 @@ func (s *Screen) wantSight() bool {
 			// One scale for all weak responses shows that they are weak.
 			{Caption: "response", Image: seen.Scores(), High: max(seen.Score(), 2*m.threshold)},
 		}}})
+		m.album.LookAhead(ctx, m.Model, index+1)
 		return nil
 	})
 	return s.sight.Fresh()
