@@ -71,7 +71,7 @@ func TestTheCommandsInTheDocs(t *testing.T) {
 					switch {
 					case !strings.HasPrefix(line, "clutterlab"):
 					case language == "sh":
-						runLine(t, folder, line)
+						runDocLine(t, folder, line)
 					case language == "console":
 						parseLine(t, line)
 					}
@@ -81,7 +81,7 @@ func TestTheCommandsInTheDocs(t *testing.T) {
 	}
 }
 
-func runLine(t *testing.T, folder, line string) {
+func runDocLine(t *testing.T, folder, line string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()

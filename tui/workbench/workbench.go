@@ -122,7 +122,14 @@ func (w *Workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		w.key(msg)
 	case tea.MouseMsg:
 		w.mouse(msg)
-	case patienceOver, keysPaused:
+	case patienceOver:
+		if !w.holding { // The results came in time, and have been drawn.
+			return w, nil
+		}
+	case keysPaused:
+		if time.Since(w.keyed) < pause { // A later edit has its own.
+			return w, nil
+		}
 	default:
 		return w, nil
 	}
