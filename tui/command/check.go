@@ -37,12 +37,12 @@ func (*checkCommand) Help() string {
 Examples:
 
   # Try it, with no files
-  clutterlab check builtin:truck --against builtin --set clutter.true.sigma=0.3
+  clutterlab check builtin:truck --against builtin --contrast 5
 
   # Your template, in your frames, beside others
   clutterlab check truck.png --clutter frames --against others
 
-  # A crop of a frame: x, y, width, height. inspect lists labelled boxes so
+  # A crop of a frame, as x, y, width, height; inspect lists labelled boxes
   clutterlab inspect frames/0001.png
   clutterlab check 'frames/0001.png[194,424,25,41]' --clutter frames
 
