@@ -78,6 +78,10 @@ func (l *Lab) target(ctx context.Context, s scenario.Scenario, i int, read targe
 	if key.Signatures != scenario.BuiltinScene {
 		key.stage.Trees = 0
 	}
+	if need := key.size(); need > l.limits.Memory {
+		return nil, fmt.Errorf("h%d.signatures need %s on chips of %d×%d, past the limit of %s; give fewer, or lower the chip size",
+			i, gibibytes(need), chip.H, chip.W, gibibytes(l.limits.Memory))
+	}
 	t, err := l.buildTarget(ctx, key)
 	if err != nil {
 		return nil, about(fmt.Sprintf("h%d", i), err)

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"clutterlab/compute/grid"
 	"clutterlab/model/check"
+	"clutterlab/model/files"
 	"clutterlab/model/number"
 	"clutterlab/model/report"
 	"clutterlab/tui/canvas"
@@ -32,7 +34,12 @@ func (s sheet) block(rows int, draw func(canvas.Canvas)) {
 // item prints wrapped text beside a label.
 func (s sheet) item(label string, style canvas.Style, text string) {
 	const indent = 10
-	lines := canvas.New(s.width-indent, 0, s.Look()).Wrap(text)
+	// A flag or a path must not break at a hyphen, so while the text is wrapped they are all non-breaking.
+	var lines []string
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		glued := strings.ReplaceAll(s.Look().Spell(files.Printable(paragraph)), "-", "\u2011")
+		lines = append(lines, strings.Split(strings.ReplaceAll(ansi.Wrap(glued, s.width-indent, ""), "\u2011", "-"), "\n")...)
+	}
 	s.block(len(lines), func(c canvas.Canvas) {
 		c.Text(0, 0, label, style)
 		for y, line := range lines {
@@ -49,6 +56,8 @@ func printVerdict(c *console.Console, r *check.Result) {
 	s.Printf("\n")
 	s.item("Template", muted, describeTemplate(r))
 	s.item("Clutter", muted, describeClutter(r))
+	search := r.Alone.Scenario.Pose
+	s.item("Search", muted, fmt.Sprintf("%d angles and ±%d pixels, on chips of %d×%d", search.Rotations, search.Shift, r.Chip.H, r.Chip.W))
 	s.Printf("\n")
 	s.cases(r)
 	s.Printf("\n")
@@ -72,10 +81,10 @@ func (s sheet) pictures(r *check.Result) {
 	images, captions := []grid.Grid{r.Target.Template}, []string{"template"}
 	if len(r.Confusers) > 0 {
 		k := r.Confusers[0]
-		images, captions = append(images, k.Pose.Apply(k.Other)), append(captions, filepath.Base(k.Name))
+		images, captions = append(images, k.Pose.Apply(k.Other)), append(captions, "nearest, posed")
 	}
 	pictures := append(picture.Alike(images...), picture.New(r.InClutter))
-	captions = append(captions, "template in clutter")
+	captions = append(captions, "in clutter")
 	side := min((s.width-4)/3, mostSide)
 	s.block(min((side*r.Chip.H/r.Chip.W+1)/2, side/2)+2, func(c canvas.Canvas) {
 		for i, p := range pictures {
@@ -96,7 +105,7 @@ func (s sheet) cases(r *check.Result) {
 			row[0], style = "✗ "+against(k), canvas.Ink(canvas.Bad)
 		}
 		if k.Name == "" {
-			row[2] = ""
+			row[2] = "–"
 		}
 		if k.Copy {
 			row[3] = "chance: a copy"
@@ -126,11 +135,11 @@ func shortened(marked string, width int) string {
 	return marked
 }
 
-func against(k check.Case) string { return cmp.Or(k.Name, "clutter alone") }
+func against(k check.Case) string { return cmp.Or(files.Printable(k.Name), "clutter alone") }
 
 func describeTemplate(r *check.Result) string {
 	origin, s := r.Target.Origin, r.Alone.Scenario
-	text := r.Template
+	text := files.Printable(r.Template)
 	switch {
 	case origin.Class != "":
 		text += fmt.Sprintf(": the mean of %s of its %s %s boxes", number.Count(origin.Images), number.Count(origin.Boxes), origin.Class)
@@ -146,7 +155,7 @@ func describeTemplate(r *check.Result) string {
 	if s.H[1].Contrast != 1 {
 		text += ", " + factor(s.H[1].Contrast)
 	}
-	return fmt.Sprintf("%s; chip %d×%d, %d angles, ±%d pixels", text, r.Chip.H, r.Chip.W, s.Pose.Rotations, s.Pose.Shift)
+	return text
 }
 
 func describeClutter(r *check.Result) string {

@@ -23,7 +23,7 @@ import (
 	"clutterlab/tui/workbench/benchtest"
 )
 
-func runLine(t *testing.T, remote bool, args ...string) (status int, stdout, stderr string) {
+func runCaptured(t *testing.T, remote bool, args ...string) (status int, stdout, stderr string) {
 	t.Helper()
 	var out, errs bytes.Buffer
 	status = run(&root{}, args, &console.Console{
@@ -53,22 +53,22 @@ func TestCheckGivesItsVerdictAsStatusAndJSON(t *testing.T) {
 	t.Chdir(t.TempDir())
 	saveNPY(t, "t.npy", wedge(5))
 	saveNPY(t, "turned.npy", grid.FromFunc(16, 16, func(y, x int) float64 { return wedge(5).At(x, 15-y) }))
-	status, out, _ := runLine(t, false, "check", "t.npy", "--json")
+	status, out, _ := runCaptured(t, false, "check", "t.npy", "--json")
 	var got check.Summary
 	if err := json.Unmarshal([]byte(out), &got); err != nil || status != 0 || !got.Pass || got.PFA != 0.01 || got.Confusers == nil {
 		t.Fatalf("status %d, %v:\n%s", status, err, out)
 	}
-	if status, out, _ = runLine(t, false, "check", "t.npy", "--contrast", "0.05"); status != 1 || !strings.Contains(out, "FAIL") {
+	if status, out, _ = runCaptured(t, false, "check", "t.npy", "--contrast", "0.05"); status != 1 || !strings.Contains(out, "FAIL") {
 		t.Errorf("a faint template gave status %d:\n%s", status, out)
 	}
-	status, out, errs := runLine(t, true, "check", "t.npy", "--against", "turned.npy", "--json")
+	status, out, errs := runCaptured(t, true, "check", "t.npy", "--against", "turned.npy", "--json")
 	for _, want := range []string{`"pass": false`, `"contrast_needed": null`, `"name": "turned.npy"`, `"degrees": 270`} {
 		if status != 1 || errs != "" || !strings.Contains(out, want) {
 			t.Errorf("status %d, %q; want %s in\n%s", status, errs, want, out)
 		}
 	}
 	for _, flag := range []string{"--watch", "--open"} {
-		if status, _, errs := runLine(t, true, "check", "t.npy", flag); status != 2 || !strings.Contains(errs, "over SSH") {
+		if status, _, errs := runCaptured(t, true, "check", "t.npy", flag); status != 2 || !strings.Contains(errs, "over SSH") {
 			t.Errorf("%s over SSH gave status %d, %q", flag, status, errs)
 		}
 	}
@@ -113,6 +113,7 @@ func writeBadFiles(t *testing.T) {
 	saveNPY(t, "negative.npy", with(ones(16), 0, 0, -1))
 	saveNPY(t, "lopsided.npy", with(ones(16), 1, 2, 9))
 	saveNPY(t, "three.npy", wedge(5), with(wedge(5), 8, 8, 1), with(wedge(5), 7, 9, 1))
+	saveNPY(t, "many.npy", slices.Repeat([]grid.Grid{wedge(5)}, 300)...)
 	whole, err := os.ReadFile("t.npy")
 	header := []byte("IHDR\x00\x00\x4e\x20\x00\x00\x4e\x20\x08\x00\x00\x00\x00") // 20,000 × 20,000.
 	huge := binary.BigEndian.AppendUint32(append([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\x0d"), header...), crc32.ChecksumIEEE(header))
@@ -135,6 +136,7 @@ var badInputs = []struct{ set, want []string }{
 	{[]string{"clutter.true.sigam=2"}, []string{"sigam", "did you mean clutter.true.sigma?"}},
 	{[]string{"clutter.true.sigma=-1"}, []string{"clutter.true.sigma must be above 0, got -1"}},
 	{[]string{"h1.signatures=three.npy", "signature.components=8"}, []string{"three.npy", "give only 2"}},
+	{[]string{"h1.signatures=many.npy", "chip.size=1024", "pose.rotations=1"}, []string{"h1.signatures need 4.69 GiB", "give fewer"}},
 	{[]string{"chip.size=1024", "pose.rotations=720", "pose.shift=128"}, []string{"limit of 4 GiB", "lower pose.rotations"}},
 }
 
@@ -151,7 +153,7 @@ func TestBadInputGetsOneLineAndKeepsTheWork(t *testing.T) {
 		}
 		messages := map[string]string{}
 		for _, command := range [][]string{{"roc", "--set", "h0.template=none", "--set", "h1.template=t.npy"}, {"check", "t.npy"}} {
-			status, out, errs := runLine(t, false, slices.Concat(command, set)...)
+			status, out, errs := runCaptured(t, false, slices.Concat(command, set)...)
 			if status != 2 || out != "" || strings.Count(errs, "\n") != 1 || strings.ContainsAny(errs, "\x1b\a") {
 				t.Errorf("%s %q: status %d, output %q, error %q", command[0], c.set, status, out, errs)
 			}
@@ -180,7 +182,7 @@ func TestCheckRefusesItsOwnArguments(t *testing.T) {
 		"t.npy --pd 1": "--pd", "t.npy --pd NaN": "--pd", "t.npy --contrast 0": "--contrast", "t.npy --trials=-1": "trials",
 		"t.npy --set h0.template=t.npy": "--against", "t.npy --open": "terminal",
 	} {
-		if status, _, errs := runLine(t, false, strings.Fields("check "+line)...); status != 2 || !strings.Contains(errs, want) {
+		if status, _, errs := runCaptured(t, false, strings.Fields("check "+line)...); status != 2 || !strings.Contains(errs, want) {
 			t.Errorf("%s: status %d, %q; want %q", line, status, errs, want)
 		}
 	}
@@ -192,13 +194,13 @@ func TestANameWithControlCharactersStaysTextInAVerdict(t *testing.T) {
 	if err := imagefile.WriteNPY(name, []grid.Grid{wedge(5)}); err != nil {
 		t.Skip("this system allows no such name")
 	}
-	if status, out, _ := runLine(t, false, "check", name, "--against", name, "--trials", "50"); status != 1 || strings.Contains(out, "\x1b") {
+	if status, out, _ := runCaptured(t, false, "check", name, "--against", name, "--trials", "50"); status != 1 || strings.Contains(out, "\x1b") {
 		t.Errorf("status %d:\n%q", status, out)
 	}
 }
 
 func TestTheLimitsAdmitALargeSearch(t *testing.T) {
-	status, _, errs := runLine(t, false, strings.Fields(
+	status, _, errs := runCaptured(t, false, strings.Fields(
 		"roc --trials 0 --json --set chip.size=64 --set pose.rotations=72 --set pose.shift=8 --set signature.components=8")...)
 	if status != 0 {
 		t.Error(errs)
