@@ -83,10 +83,10 @@ type ladder struct {
 	ratio float64
 }
 
-// passesAt tries a few trials first: if no score under H₀ reaches any under H₁, the rest cannot matter.
+// passesAt tries a few trials first: if P_D is ample with no false alarm among them, the rest cannot matter.
 func (c checker) passesAt(simulation *study.Simulation, factor float64, few int) (bool, error) {
 	rates, err := c.ratesAt(simulation, few, factor)
-	if err != nil || rates[0].PCCAt(0).P == 1 {
+	if err != nil || rates[0].PCCAt(0).P >= (1+c.PD)/2 {
 		return true, err
 	}
 	rates, err = c.ratesAt(simulation, c.Trials, factor)

@@ -31,7 +31,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, setting := range Settings {
 			// A path may be saved in another spelling.
-			if was, is := setting.Text(s), setting.Text(again); was != is && !(setting.IsPath && IsFile(was) && IsFile(is)) {
+			if was, is := setting.Text(s), setting.Text(again); was != is && (!setting.IsPath || !IsFile(was) || !IsFile(is)) {
 				t.Fatalf("%s was %q, and reads back as %q", setting.Key, was, is)
 			}
 		}
