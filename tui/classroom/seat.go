@@ -45,6 +45,6 @@ func (s *seat) update(msg tea.Msg, hear func()) tea.Cmd {
 		s.desk.Do(s.listen)
 		msg = workbench.Change(hear)
 	}
-	_, command := s.Workbench.Update(msg)
+	_, command := s.Update(msg)
 	return command
 }

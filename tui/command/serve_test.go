@@ -55,7 +55,7 @@ func TestServeAdmitsTheUsersOwnKeys(t *testing.T) {
 	c.check(err)
 	c.write("home/.ssh/authorized_keys", string(key))
 	c.serve()
-	if out, _ := c.expect(c.client("ssh", "stranger", loopback, "roc"), 255, "Permission denied"); out != "" {
+	if out, _ := c.expect(c.client("stranger", loopback, "roc"), 255, "Permission denied"); out != "" {
 		t.Errorf("a stranger got %q", out)
 	}
 	term := c.open("ann", 80, 24, "builtin:norms --set clutter.true.sigma=0.75 --ascii "+quick).shows("beta0", "0.75").press("c").shows("builtin:norms")
@@ -145,10 +145,10 @@ func TestServeConfines(t *testing.T) {
 	}
 	c.expect(c.ssh("roc whole.toml"), 2, outside)
 	c.expect(c.ssh("inspect "+c.path("outside.pgm")), 2, outside)
-	c.expect(c.client("ssh", "ann", "-s", loopback, "sftp"), 255, "subsystem request failed")
+	c.expect(c.client("ann", "-s", loopback, "sftp"), 255, "subsystem request failed")
 	c.expect(c.ssh("scp -t ."), 2)
-	c.expect(c.client("ssh", "ann", "-W", loopback+":"+c.port, loopback), 255, "forwarding failed")
-	c.expect(c.client("ssh", "ann", "-oExitOnForwardFailure=yes", "-NR", "0:"+loopback+":"+c.port, loopback), 255, "forwarding failed")
+	c.expect(c.client("ann", "-W", loopback+":"+c.port, loopback), 255, "forwarding failed")
+	c.expect(c.client("ann", "-oExitOnForwardFailure=yes", "-NR", "0:"+loopback+":"+c.port, loopback), 255, "forwarding failed")
 	c.open("ann", 80, 24, "--screen tcrnet --view tcrnet.images=../outside.pgm").shows("outside what")
 
 	// Saving, exporting and leaving with edits all go to the client.

@@ -91,9 +91,9 @@ func (c *campus) stop() {
 	_ = c.server.Wait()
 }
 
-// client returns ssh, scp or sftp, with one key and none of this machine's own configuration.
-func (c *campus) client(program, key string, args ...string) *exec.Cmd {
-	return exec.Command(program, slices.Concat([]string{
+// client returns ssh, with one key and none of this machine's own configuration.
+func (c *campus) client(key string, args ...string) *exec.Cmd {
+	return exec.Command("ssh", slices.Concat([]string{
 		"-F", os.DevNull, "-i", c.path(key), "-oPort=" + c.port, "-oIdentitiesOnly=yes", "-oIdentityAgent=none", "-oLogLevel=ERROR",
 		"-oUserKnownHostsFile=" + c.path("known_hosts"), "-oStrictHostKeyChecking=accept-new", "-oSendEnv=LANG COLORTERM NO_COLOR",
 		"-oKexAlgorithms=curve25519-sha256", // The default is slow.
@@ -103,7 +103,7 @@ func (c *campus) client(program, key string, args ...string) *exec.Cmd {
 const loopback = "127.0.0.1"
 
 // ssh returns Ann's client, for a command with no terminal.
-func (c *campus) ssh(command string) *exec.Cmd { return c.client("ssh", "ann", loopback, command) }
+func (c *campus) ssh(command string) *exec.Cmd { return c.client("ann", loopback, command) }
 
 // expect runs a command, which must end with a status and say each of texts. It returns both streams.
 func (c *campus) expect(cmd *exec.Cmd, status int, texts ...string) (out, complaint string) {
@@ -132,7 +132,7 @@ type terminal struct {
 // open starts a client with a key, a command that may be empty, and variables.
 func (c *campus) open(key string, columns, rows int, command string, environ ...string) *terminal {
 	c.t.Helper()
-	term := &terminal{campus: c, client: c.client("ssh", key, "-t", "--", loopback, command), screen: vt.NewEmulator(max(columns, 1), max(rows, 1))}
+	term := &terminal{campus: c, client: c.client(key, "-t", "--", loopback, command), screen: vt.NewEmulator(max(columns, 1), max(rows, 1))}
 	term.client.Env = append([]string{"TERM=xterm-256color", "LANG=C.UTF-8"}, environ...)
 	var err error
 	term.keys, err = pty.StartWithSize(term.client, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
