@@ -41,9 +41,9 @@ func (l *Lab) Keyed() { l.sharing.keyed.Store(time.Now().UnixNano()) }
 // giveWay waits for a pause in the keys. While there is none it lets a step through now and then, so that
 // background work slows and never stops.
 func (s *sharing) giveWay(ctx context.Context) error {
-	const pause = 10 * time.Millisecond
+	const pause = 20 * time.Millisecond
 	for time.Since(time.Unix(0, s.keyed.Load())) < pause && ctx.Err() == nil && !s.trickle.Allow() {
-		time.Sleep(pause)
+		time.Sleep(pause / 4)
 	}
 	return ctx.Err()
 }

@@ -107,7 +107,7 @@ func TestStepsGiveWayToKeysAndNeverStop(t *testing.T) {
 		}
 		keyed := steps.Swap(0)
 		time.Sleep(time.Second)
-		if quiet := steps.Load(); keyed < 7 || keyed > 10 || quiet < 98 {
+		if quiet := steps.Load(); keyed < 7 || keyed > 10 || quiet < 97 {
 			t.Errorf("%d steps in a second of keys and %d in a quiet one, want about 8 and 100", keyed, quiet)
 		}
 		stop()

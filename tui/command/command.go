@@ -27,18 +27,24 @@ import (
 type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Workbench  workbenchCommand  `cmd:"" default:"withargs" help:"Open the workbench. This is the default."`
-	ROC        rocCommand        `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
-	Sweep      sweepCommand      `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
-	Check      checkCommand      `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
-	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
-	Inspect    inspectCommand    `cmd:"" help:"Show what is read from an image, a stack or a folder."`
+	Workbench workbenchCommand `cmd:"" default:"withargs" help:"Open the workbench. This is the default."`
+	readOnly
 	Synth      synthCommand      `cmd:"" help:"Render infrared scenes: chips, or labelled frames."`
 	TCR        tcrCommand        `cmd:"" name:"tcr" help:"Train, run and judge TCRNet detectors."`
 	Serve      serveCommand      `cmd:"" help:"Serve the workbench over SSH, to yourself or to a class."`
 	Lessons    lessonsCommand    `cmd:"" help:"List the built-in lessons, or copy them to edit."`
 	Manual     manualCommand     `cmd:"" help:"Print the reference to every setting and command."`
 	Completion completionCommand `cmd:"" help:"Print the script that completes commands in a shell."`
+}
+
+// readOnly is the commands that are served over SSH too. Each reads only through its console's files, computes
+// through its lab, and writes nothing when it is remote.
+type readOnly struct {
+	ROC        rocCommand        `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
+	Sweep      sweepCommand      `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
+	Check      checkCommand      `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
+	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
+	Inspect    inspectCommand    `cmd:"" help:"Show what is read from an image, a stack or a folder."`
 }
 
 const description = `How well can these targets be told apart in this clutter? A workbench that answers by the asymptotic formula, by the real detector simulated, and by a trained network.

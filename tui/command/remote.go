@@ -18,22 +18,13 @@ import (
 	"clutterlab/tui/workbench"
 )
 
-// served is the commands that a user can run over SSH. Each reads only through its console's files, computes through
-// its lab, and writes nothing when it is remote.
+// served is the commands that a user can run over SSH.
 type served struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Workbench servedWorkbench `cmd:"" default:"withargs" help:"Open the workbench. This is the default, and needs ssh -t if it is given arguments."`
 
-	ROC rocCommand `cmd:"" name:"roc" help:"Give β, γ and the ROC, by formula and by simulation."`
-
-	Check checkCommand `cmd:"" help:"Give a verdict on a template: will it be told from clutter, and from others?"`
-
-	Sweep sweepCommand `cmd:"" help:"Vary one or two settings: rows, curves or a heat map, and where a rate is reached."`
-
-	Signatures signaturesCommand `cmd:"" help:"Show a target and the principal components of its signatures."`
-
-	Inspect inspectCommand `cmd:"" help:"Show what is read from an image, a stack or a folder."`
+	readOnly
 }
 
 const servedDescription = `This server runs clutterlab and nothing else. Paths start from the top of its data folder, if it has one, and it writes no files.

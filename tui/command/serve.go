@@ -37,7 +37,7 @@ type serveCommand struct {
 	MaxRate          int           `group:"Limits" default:"300" placeholder:"N" help:"New connections a minute from one address (${default})."`
 	MaxTrials        int           `group:"Limits" default:"200000" placeholder:"N" help:"Trials of one simulation (${default})."`
 	MaxScenario      int64         `group:"Limits" default:"128" placeholder:"MIB" help:"Memory for one scenario, and the size of one file (${default})."`
-	MaxMemory        int64         `group:"Limits" default:"900" placeholder:"MIB" help:"Memory for everyone together (${default})."`
+	MaxMemory        int64         `group:"Limits" default:"768" placeholder:"MIB" help:"Memory for everyone together (${default})."`
 	HandshakeTimeout time.Duration `group:"Limits" default:"30s" placeholder:"TIME" help:"Time to sign in (${default})."`
 	IdleTimeout      time.Duration `group:"Limits" default:"1h" placeholder:"TIME" help:"Time without a key (${default})."`
 	StallTimeout     time.Duration `group:"Limits" default:"30s" placeholder:"TIME" help:"Time that a client may leave its output unread (${default})."`
@@ -105,7 +105,7 @@ func (cmd *serveCommand) Run(c *console.Console) error {
 		return fmt.Errorf("%w; give --listen another HOST:PORT", err)
 	}
 	// Frames are short-lived garbage. The collector may leave them longer, except near the limit.
-	const garbagePercent = 400
+	const garbagePercent = 200
 	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(cmd.MaxMemory << 20))
 	cmd.announce(c, listener.Addr().(*net.TCPAddr), access, key.PublicKey())
@@ -121,7 +121,7 @@ func (cmd *serveCommand) Run(c *console.Console) error {
 func (cmd *serveCommand) labLimits() study.Limits {
 	total := cmd.MaxMemory << 20 * 2 / 3
 	return study.Limits{
-		Memory: cmd.MaxScenario << 20, Cache: total / 2, Total: total,
+		Memory: cmd.MaxScenario << 20, Cache: total / 3, Total: total,
 		Trials: cmd.MaxTrials, TailTrials: max(cmd.MaxTrials/4, 1), // The far tail's cost more, and run one job at a time.
 	}
 }

@@ -25,7 +25,8 @@ type Server struct {
 	Log     *slog.Logger
 	// Handle serves one session and returns its exit status. It must return soon after the session's context ends.
 	Handle func(*Session) int
-	// Keyed is called for each key or click, so that background work can give way.
+	// Keyed is called for keys and clicks, so that background work can give way. A session calls it at most ten
+	// times a second, so that one who holds a key down cannot stop that work.
 	Keyed func()
 
 	connections, sessions *places

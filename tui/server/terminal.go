@@ -120,6 +120,7 @@ func (s *Session) sendKeys(ctx context.Context, program *tea.Program) {
 		_ = uv.NewTerminalReader(input, uv.Environ(s.Environ).Getenv("TERM")).StreamEvents(ctx, events) // Input ends only with EOF.
 	}()
 	pace := rate.NewLimiter(eventsPerSecond, eventsPerSecond)
+	keyed := rate.Sometimes{Interval: 100 * time.Millisecond}
 	for event := range events {
 		input.pending.Store(0)
 		if _, moved := event.(uv.MouseMotionEvent); moved && pace.Tokens() < 1 {
@@ -127,7 +128,7 @@ func (s *Session) sendKeys(ctx context.Context, program *tea.Program) {
 		}
 		if pace.Wait(ctx) == nil {
 			s.Touch()
-			s.conn.server.Keyed()
+			keyed.Do(s.conn.server.Keyed)
 			program.Send(event)
 		}
 	}
