@@ -30,7 +30,7 @@ const (
 )
 
 // Differences up to these are those of a formula that holds, and of one that is rough.
-const holdsWithin, roughWithin = 0.02, 0.1
+const HoldsWithin, RoughWithin = 0.02, 0.1
 
 // samplingError is the difference that chance alone stays within, 19 times in 20, on both hypotheses
 // (the Dvoretzky–Kiefer–Wolfowitz bound).
@@ -71,11 +71,11 @@ func (r ROC) trustInTheBulk() Trust {
 		return Trust{}
 	}
 	switch chance := samplingError(evidence); {
-	case evidence.Error > max(roughWithin, chance):
+	case evidence.Error > max(RoughWithin, chance):
 		return Trust{Level: Misleads, Error: evidence.Error, Causes: r.causes(evidence)}
-	case evidence.Error > max(holdsWithin, chance):
+	case evidence.Error > max(HoldsWithin, chance):
 		return Trust{Level: Rough, Error: evidence.Error, Causes: r.causes(evidence)}
-	case chance > roughWithin/2:
+	case chance > RoughWithin/2:
 		return Trust{Error: evidence.Error}
 	default:
 		return Trust{Level: Holds, Error: evidence.Error}
@@ -97,7 +97,7 @@ func (r ROC) causes(evidence *Sample) []string {
 		} else {
 			causes = append(causes, "clutter that is not Gaussian")
 		}
-		if onGaussian.Error <= holdsWithin {
+		if onGaussian.Error <= HoldsWithin {
 			return causes
 		}
 	}

@@ -100,6 +100,17 @@ func (a *Analysis) memory() int64 {
 	return size
 }
 
+// truthsSize estimates the bytes that a separation or a simulation adds to its detector: a few chips and a table
+// of correlations for each true pose.
+func (a *Analysis) truthsSize() int64 {
+	s, poses := a.scenario, 1
+	if s.Pose.True.Random {
+		poses = s.Pose.Rotations
+	}
+	lags := 2*s.Pose.Shift + 1
+	return min(16*int64(poses)*int64(2*a.Chip.H*a.Chip.W+lags*lags*s.Pose.Rotations*(s.Components+1)), a.memory())
+}
+
 // normKey returns the table whose settings define the detector's norm.
 func normKey(s scenario.Scenario) string {
 	if s.Mismatched() {
@@ -139,8 +150,7 @@ func (a *Analysis) search(ctx context.Context, norm *shape, cropped bool) (err e
 	}
 	a.separation, err = memoInLane(ctx, a.lab, separationKey{a.detector, s.Pose.True}, a.memory(), func() (*glrt.Separation, int64, error) {
 		separation, err := a.detector.Separate(ctx, a.truth)
-		// It keeps its detector alive, so it is counted as that too.
-		return separation, a.memory(), err
+		return separation, a.truthsSize(), err
 	})
 	return err
 }

@@ -20,7 +20,7 @@ type cache struct {
 }
 
 const (
-	alwaysKept = 32
+	alwaysKept = 24
 	leastSize  = 16 << 10 // Covers an entry's small parts, and so bounds the number of entries.
 )
 

@@ -80,9 +80,7 @@ func (s *Sheet) Texts(solution Solution) []string {
 // Verdict says in one line how far the formula is from the real detector over the sweep, and grades that as
 // the ROC's is graded. The lines are of several lengths, longest first.
 func (s *Sheet) Verdict() (lines []string, level report.TrustLevel) {
-	const holdsWithin, roughWithin = 0.02, 0.1
 	c := s.compare()
-	by := number.Exact(number.Round(c.gap, 2))
 	switch {
 	case s.Measure == Beta:
 		return []string{"β₀ is exact, but the rates that follow from it can be far from the real detector's.", "β₀ is exact; rates made from it may not be."}, report.Untested
@@ -91,12 +89,12 @@ func (s *Sheet) Verdict() (lines []string, level report.TrustLevel) {
 	case c.points == 0:
 		return []string{fmt.Sprintf("Too few trials to count false alarms at P_FC %s: it takes %s or more.",
 			number.Exact(s.PFC), number.Exact(math.Ceil(1/s.PFC))), "Too few trials for this P_FC."}, report.Rough
-	case c.beyond > holdsWithin && c.gap > roughWithin:
-		return []string{"Do not trust the formula here: it is off by up to " + by + "."}, report.Misleads
-	case c.beyond > holdsWithin:
-		return []string{"The formula is only rough here: it is off by up to " + by + "."}, report.Rough
-	case max(c.gap, c.chance) > roughWithin:
-		return []string{"Too few trials to judge the formula."}, report.Untested
+	case c.beyond > report.HoldsWithin && c.gap > report.RoughWithin:
+		level = report.Misleads
+	case c.beyond > report.HoldsWithin:
+		level = report.Rough
+	case max(c.gap, c.chance) <= report.RoughWithin:
+		level = report.Holds
 	}
-	return []string{"The formula holds here: it is within " + by + " of the real detector.", "The formula holds here, within " + by + "."}, report.Holds
+	return report.Trust{Level: level, Error: c.gap}.Lines(), level
 }

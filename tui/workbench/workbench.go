@@ -52,7 +52,6 @@ func New(d *desk.Desk) *Workbench {
 		spectrum.New(d),
 		templates.New(d),
 		network.New(d),
-
 		sweepscreen.New(d),
 		lessons.New(d, w),
 	}

@@ -40,8 +40,9 @@ func (s *Screen) passages(p place, roomy bool) []passage {
 	}
 }
 
-// write draws passages from row y down, with gap rows between them, and returns the row after them.
-func write(c canvas.Canvas, y, gap int, passages []passage) int {
+// write draws passages, with gap rows between them, and returns the row after them.
+func write(c canvas.Canvas, gap int, passages []passage) int {
+	y := 0
 	for _, p := range passages {
 		top := y
 		y = c.Paragraph(y, p.lead+p.text, canvas.Style{}) + gap
@@ -66,11 +67,11 @@ func (s *Screen) Accompany(area canvas.Rect) ([]desk.Panel, canvas.Rect) {
 	} else {
 		// The height is that of the longer of question and answer, so that the screen stays put when the step is done.
 		step, ruler := s.step(p), canvas.New(area.W-4, 0, s.desk.Look)
-		height := max(write(ruler, 0, 0, question(step)), write(ruler, 0, 0, answer(step)))
+		height := max(write(ruler, 0, question(step)), write(ruler, 0, answer(step)))
 		panel.Rect, area = area.CutTop(min(height+2, max(area.H-leastScreen, 4)))
 	}
 	panel.Draw = func(c canvas.Canvas) {
-		if write(c.Sub(c.Bounds().Inset(1, gap)), 0, gap, passages) > c.H {
+		if write(c.Sub(c.Bounds().Inset(1, gap)), gap, passages) > c.H {
 			c.Right(c.H-1, " … 6 shows it all ", canvas.Bold(canvas.Warn))
 		}
 	}
@@ -91,7 +92,7 @@ func (s *Screen) drawPage(c canvas.Canvas, chosen int) {
 	const measure = 90 // Longer lines are hard to read.
 	c = c.Sub(canvas.Rect{X: 1, W: min(c.W-2, measure), H: c.H})
 	if p, open := s.current(); open && p.lesson == chosen {
-		write(c, 0, 1, s.passages(p, true))
+		write(c, 1, s.passages(p, true))
 		return
 	}
 	l := s.lessons()[chosen]

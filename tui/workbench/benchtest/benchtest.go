@@ -45,7 +45,7 @@ func New(t testing.TB, width, height int, assignments ...string) *Bench {
 		stop()
 		d.Wait()
 	})
-	d.Look.Profile, d.Options["roc.trials"] = colorprofile.TrueColor, 0
+	d.Look.Profile, d.Options["roc.trials"], d.Options["sweep.trials"] = colorprofile.TrueColor, 0, 0
 	b := &Bench{workbench.New(d), d}
 	b.Resize(width, height)
 	return b
