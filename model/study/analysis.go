@@ -80,7 +80,7 @@ func (a *Analysis) loadTargets(ctx context.Context) (err error) {
 	if read, a.Chip, err = l.readTargets(ctx, s); err != nil {
 		return err
 	}
-	if need := a.memory(); need > l.limits.Memory {
+	if need := a.memory() + a.tableMemory(); need > l.limits.Memory {
 		return fmt.Errorf("this scenario needs %s, past the limit of %s%s; lower pose.rotations, pose.shift, "+
 			"signature.components or the chip size (%d×%d)", gibibytes(need), gibibytes(l.limits.Memory), l.setBy("--max-scenario"), a.Chip.H, a.Chip.W)
 	}
@@ -93,11 +93,15 @@ func (a *Analysis) loadTargets(ctx context.Context) (err error) {
 }
 
 func (a *Analysis) memory() int64 {
-	size := glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components)
-	if !a.truth.Random {
-		size -= glrt.TableBytes
+	return glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components) - glrt.TableBytes
+}
+
+// tableMemory is the most that a simulation keeps of its true poses.
+func (a *Analysis) tableMemory() int64 {
+	if a.truth.Random {
+		return glrt.TableBytes
 	}
-	return size
+	return 0
 }
 
 // truthsSize estimates the bytes that a separation or a simulation adds to its detector: a few chips and a table
@@ -161,7 +165,7 @@ func (a *Analysis) Explain(ctx context.Context, h int) (*glrt.Explanation, error
 		*Analysis
 		h int
 	}
-	return memo(ctx, a.lab.cache, key{a, h}, func() (*glrt.Explanation, int64, error) {
+	return memoInLane(ctx, a.lab, key{a, h}, a.truthsSize(), func() (*glrt.Explanation, int64, error) {
 		e := a.separation.Explain(h, a.Clutter.Level)
 		return &e, 4 * bytesOf(e.Truth), nil
 	})

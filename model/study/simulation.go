@@ -48,7 +48,7 @@ func (a *Analysis) Simulation(ctx context.Context, draws Draws) (*Simulation, er
 		simulator, err := a.detector.Simulator(a.truth, clutter, draws.Seed)
 		const bytesPerTrial = 32 // Two scores, as drawn and sorted.
 		s := &Simulation{Simulator: simulator, lab: a.lab, grower: semaphore.NewWeighted(1), sorted: new(roc.Empirical)}
-		return s, a.truthsSize() + bytesPerTrial*DefaultTrials, err
+		return s, a.truthsSize() + a.tableMemory() + bytesPerTrial*DefaultTrials, err
 	})
 }
 
