@@ -152,7 +152,7 @@ func (a *Analysis) search(ctx context.Context, norm *shape, cropped bool) (err e
 	if err != nil {
 		return err
 	}
-	a.separation, err = memoInLane(ctx, a.lab, separationKey{a.detector, s.Pose.True}, a.memory(), func() (*glrt.Separation, int64, error) {
+	a.separation, err = memoInLane(ctx, a.lab, separationKey{a.detector, s.Pose.True}, a.truthsSize(), func() (*glrt.Separation, int64, error) {
 		separation, err := a.detector.Separate(ctx, a.truth)
 		return separation, a.truthsSize(), err
 	})
