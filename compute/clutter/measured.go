@@ -14,7 +14,7 @@ type Measured struct {
 	// so its DC is next to nothing and a detector must drop it.
 	Spectrum Spectrum
 	Fitted   int // patches behind Spectrum
-	held     []patch
+	held     []Patch
 }
 
 // Patches returns the number of held-out patches. All are distinct, and they come in no meaningful order.
@@ -22,12 +22,11 @@ func (m *Measured) Patches() int { return len(m.held) }
 
 // Patch returns a copy of held-out patch i, as it was in its frame but for its mean.
 func (m *Measured) Patch(i int) grid.Grid {
-	g := grid.New(m.Spectrum.H, m.Spectrum.W)
-	for j, v := range m.held[i].pixels {
-		g.Data[j] = float64(v)
-	}
-	return g
+	return m.DrawPatch(grid.New(m.Spectrum.H, m.Spectrum.W), i)
 }
+
+// DrawPatch is Patch into g, which is of the spectrum's size. It returns g.
+func (m *Measured) DrawPatch(g grid.Grid, i int) grid.Grid { return m.held[i].draw(g) }
 
 // Tails compares whitened pixels of real clutter with Gaussian ones of the same variance.
 type Tails struct {
@@ -41,10 +40,11 @@ type Tails struct {
 func (m *Measured) Tails() Tails {
 	const step, steps = 0.25, 33
 	var pixels []float64
+	gain := m.Spectrum.Map(whitening)
 	for i := 0; i < m.Patches() && len(pixels) < 1<<20; i++ {
 		f := fourier.Periodic(m.Patch(i))
 		f.Data[0] = 0
-		pixels = append(pixels, f.Filtered(m.Spectrum.Map(whitening)).Data...)
+		pixels = append(pixels, f.Filtered(gain).Data...)
 	}
 	n, second, fourth := float64(len(pixels)), 0.0, 0.0
 	for _, v := range pixels {

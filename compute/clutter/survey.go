@@ -3,11 +3,9 @@ package clutter
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"clutterlab/compute/fourier"
 	"clutterlab/compute/grid"
@@ -21,20 +19,14 @@ const (
 	measuredFloor  = 1e-6 // of the variance, for frequencies that the frames lack altogether
 )
 
-// Survey measures real clutter, a frame at a time and in bounded memory. It tiles frames with chip-sized
+// Survey measures real clutter, a few frames at a time and in bounded memory. It tiles frames with chip-sized
 // patches that do not overlap, and takes them in turn to fit the spectrum and to hold out for simulation.
-// It is not safe for concurrent use.
+// Only Cut is safe for concurrent use.
 type Survey struct {
 	power  grid.Grid // the sum of the fitted patches' periodograms
 	fitted int
 	seen   map[uint64]bool
-	held   []patch
-}
-
-// patch is a window of a frame, less its mean.
-type patch struct {
-	hash   uint64
-	pixels []float32
+	held   []Patch
 }
 
 // NewSurvey starts a survey for chips of h×w.
@@ -42,59 +34,71 @@ func NewSurvey(h, w int) *Survey {
 	return &Survey{power: grid.New(h, w), seen: map[uint64]bool{}}
 }
 
-// Add takes the patches of a frame, but for those that touch a box, are flat, or have been seen before.
-func (s *Survey) Add(frame grid.Grid, boxes []grid.Box) {
+// Add takes what Cut finds in a frame.
+func (s *Survey) Add(frame grid.Grid, boxes []grid.Box) { s.Take(s.Cut(frame, boxes)) }
+
+// Cut returns the patches of a frame, but for those that touch a box or are flat.
+func (s *Survey) Cut(frame grid.Grid, boxes []grid.Box) (patches []Patch) {
 	h, w := s.power.H, s.power.W
-	var fit []grid.Grid
+	rows := make([][]float64, h)
 	for y := 0; y+h <= frame.H; y += h {
 		for x := 0; x+w <= frame.W; x += w {
 			window := grid.Box{Left: float64(x), Top: float64(y), Right: float64(x + w), Bottom: float64(y + h)}
-			if slices.ContainsFunc(boxes, window.Overlaps) {
-				continue
+			for i := range rows {
+				rows[i] = frame.Row(y + i)[x : x+w]
 			}
-			if g := frame.Crop(y, x, h, w); s.admit(g) {
-				fit = append(fit, g)
+			if !slices.ContainsFunc(boxes, window.Overlaps) && !flat(rows) {
+				patches = append(patches, newPatch(rows))
 			}
 		}
 	}
-	parallel.Each(len(fit), func(_, i int) { fit[i] = fourier.Periodic(fit[i]).Power() })
-	for _, periodogram := range fit {
-		floats.Add(s.power.Data, periodogram.Data)
-	}
-	s.fitted += len(fit)
+	return patches
 }
 
-// admit takes the mean off g and reports whether it is for the fit. If not, it is held out or of no use.
-func (s *Survey) admit(g grid.Grid) bool {
-	hash := fingerprint(g.Data)
-	if s.seen[hash] || !slices.ContainsFunc(g.Data, func(v float64) bool { return v != g.Data[0] }) {
-		return false
-	}
-	s.seen[hash] = true
-	floats.AddConst(-stat.Mean(g.Data, nil), g.Data)
-	if len(s.seen)%2 == 1 {
-		return true
-	}
-	// Keeping the lowest hashes, in order, samples all the frames evenly and shuffles the sample.
-	room := max(heldPixels/len(g.Data), fewestPatches)
-	at, _ := slices.BinarySearchFunc(s.held, hash, func(p patch, hash uint64) int { return cmp.Compare(p.hash, hash) })
-	if at < room {
-		pixels := make([]float32, len(g.Data))
-		for i, v := range g.Data {
-			pixels[i] = float32(v)
+// Take fits or holds out each patch that has not been seen before.
+func (s *Survey) Take(patches []Patch) {
+	var fit []Patch
+	for _, p := range patches {
+		if s.seen[p.hash] {
+			continue
 		}
-		s.held = slices.Insert(s.held[:min(len(s.held), room-1)], at, patch{hash, pixels})
+		if s.seen[p.hash] = true; len(s.seen)%2 == 1 {
+			fit = append(fit, p)
+		} else {
+			s.held = append(s.held, p)
+		}
 	}
-	return false
+	if len(s.held) > s.room()+s.room()/8 { // Sorting waits until it has much to drop.
+		s.thin()
+	}
+	s.fit(fit)
 }
 
-// fingerprint hashes values a word at a time, the same on every run.
-func fingerprint(values []float64) (hash uint64) {
-	for _, v := range values {
-		hash = (hash ^ math.Float64bits(v)) + 1
-		hash = (hash ^ hash>>32) * 0x9e3779b97f4a7c15
+func (s *Survey) room() int { return max(heldPixels/len(s.power.Data), fewestPatches) }
+
+// thin keeps the held patches of the lowest hashes, in order. That samples all the frames evenly and shuffles the sample.
+func (s *Survey) thin() {
+	slices.SortFunc(s.held, func(a, b Patch) int { return cmp.Compare(a.hash, b.hash) })
+	s.held = slices.Delete(s.held, min(s.room(), len(s.held)), len(s.held))
+}
+
+// fit adds up periodograms in groups that do not depend on the number of cores.
+func (s *Survey) fit(patches []Patch) {
+	const groupPixels = 1 << 17
+	h, w := s.power.H, s.power.W
+	groups := slices.Collect(slices.Chunk(patches, max(groupPixels/(h*w), 1)))
+	sums := make([]grid.Grid, len(groups))
+	parallel.Each(len(groups), func(_, i int) {
+		image, f := grid.New(h, w), fourier.NewHalf(h, w)
+		sums[i] = grid.New(h, w)
+		for _, p := range groups[i] {
+			f.SetPeriodic(p.draw(image)).AddPower(sums[i])
+		}
+	})
+	for _, sum := range sums {
+		floats.Add(s.power.Data, sum.Data)
 	}
-	return hash
+	s.fitted += len(patches)
 }
 
 // Finish returns what has been measured so far.
@@ -112,6 +116,7 @@ func (s *Survey) Finish() (*Measured, error) {
 	for i, v := range spectrum.Data {
 		spectrum.Data[i] = max(v, floor)
 	}
+	s.thin()
 	return &Measured{Spectrum: spectrum, Fitted: s.fitted, held: slices.Clone(s.held)}, nil
 }
 

@@ -2,10 +2,7 @@
 package fourier
 
 import (
-	"math"
 	"math/cmplx"
-
-	"gonum.org/v1/gonum/dsp/fourier"
 
 	"clutterlab/compute/grid"
 )
@@ -36,86 +33,92 @@ func Frequency(k, n int) float64 {
 	return float64(k) / float64(n)
 }
 
+// NewHalf returns the DFT of h×w zeros.
+func NewHalf(h, w int) Half { return Half{H: h, W: w, Data: make([]complex128, h*Columns(w))} }
+
 // Forward returns the DFT of g, scaled so that it keeps the sum of squares.
-func Forward(g grid.Grid) Half {
-	f := Half{H: g.H, W: g.W, Data: make([]complex128, g.H*Columns(g.W))}
-	across, down := fourier.NewCmplxFFT(g.W), fourier.NewCmplxFFT(g.H)
-	scale := 0.5 / math.Sqrt(float64(g.H*g.W))
-	pair := make([]complex128, g.W)
-	// Two real rows go through one complex transform, and its symmetry parts them again.
-	for y := 0; y < g.H; y += 2 {
-		next := min(y+1, g.H-1)
-		for x, v := range g.Row(y) {
-			pair[x] = complex(v*scale, g.At(next, x)*scale)
-		}
-		across.Coefficients(pair, pair)
-		for kx, mirror := 0, 0; kx < Columns(g.W); kx, mirror = kx+1, g.W-kx-1 {
-			a, b := pair[kx], pair[mirror]
-			f.Data[kx*g.H+next] = complex(imag(a)+imag(b), real(b)-real(a))
-			f.Data[kx*g.H+y] = complex(real(a)+real(b), imag(a)-imag(b))
-		}
-	}
-	for kx := range Columns(g.W) {
-		down.Coefficients(f.Column(kx), f.Column(kx))
-	}
+func Forward(g grid.Grid) Half { return NewHalf(g.H, g.W).SetForward(g) }
+
+// SetForward is Forward into f, which is of g's size. It returns f.
+func (f Half) SetForward(g grid.Grid) Half {
+	p := borrowPlan(g.H, g.W)
+	defer plans.Put(p)
+	p.forward(f, g)
 	return f
 }
 
-// QuarterTurn returns the DFT of f's image, which is square, turned counter-clockwise by 90°.
-func (f Half) QuarterTurn() Half {
-	n, out := f.H, Half{H: f.H, W: f.W, Data: make([]complex128, len(f.Data))}
-	for ky, phase := range Ramp(n, 1) {
-		for kx := range Columns(n) { // The coefficient at (ky, kx) comes from (kx, −ky), or from its mirror image.
-			if 2*ky > n {
-				out.Data[kx*n+ky] = phase * f.Data[(n-ky)*n+kx]
-			} else {
-				out.Data[kx*n+ky] = phase * cmplx.Conj(f.Data[ky*n+(n-kx)%n])
+// SetQuarterTurn makes f the DFT of the image of other, turned counter-clockwise by 90°, and returns f.
+// Both are square, of one size, and share no values.
+func (f Half) SetQuarterTurn(other Half) Half {
+	n, p := f.H, borrowPlan(f.H, f.W)
+	defer plans.Put(p)
+	for ky, root := range p.down.roots {
+		// The coefficient at (ky, kx) comes from (kx, −ky), or from its mirror image.
+		if 2*ky > n {
+			for kx, v := range other.Column(n - ky)[:Columns(n)] {
+				f.Data[kx*n+ky] = cmplx.Conj(root) * v
 			}
+			continue
+		}
+		column := other.Column(ky)
+		for kx := range Columns(n) {
+			f.Data[kx*n+ky] = cmplx.Conj(root * column[mirrored(kx, n)])
 		}
 	}
-	return out
+	return f
 }
 
 // Column returns the coefficients of one kx, sharing their values.
 func (f Half) Column(kx int) []complex128 { return f.Data[kx*f.H : (kx+1)*f.H] }
 
-// Inverse returns the image whose DFT is f.
-func (f Half) Inverse() grid.Grid {
-	across, down := fourier.NewFFT(f.W), fourier.NewCmplxFFT(f.H)
-	scale := complex(1/math.Sqrt(float64(f.H*f.W)), 0)
-	columns := Half{H: f.H, W: f.W, Data: make([]complex128, len(f.Data))}
-	row := make([]complex128, Columns(f.W))
-	for kx := range row {
-		down.Sequence(columns.Column(kx), f.Column(kx))
-	}
+// Inverse returns the image whose DFT is f. It drops any part of f that belongs to no real image.
+func (f Half) Inverse() grid.Grid { return Forward(f.hartley()).hartley() }
+
+// hartley returns the real part of the whole DFT less the imaginary: Hartley's transform, which is its own inverse.
+func (f Half) hartley() grid.Grid {
 	g := grid.New(f.H, f.W)
-	for y := range f.H {
-		for kx := range row {
-			row[kx] = columns.Data[kx*f.H+y] * scale
+	for kx := range Columns(f.W) {
+		share, mirrorX := Copies(kx, f.W)/2, mirrored(kx, f.W)
+		for ky, v := range f.Column(kx) {
+			g.Data[ky*f.W+kx] += share * (real(v) - imag(v))
+			g.Data[mirrored(ky, f.H)*f.W+mirrorX] += share * (real(v) + imag(v))
 		}
-		across.Sequence(g.Row(y), row)
 	}
 	return g
+}
+
+// mirrored returns the index of frequency −k of n.
+func mirrored(k, n int) int {
+	if k == 0 {
+		return 0
+	}
+	return n - k
 }
 
 // Power returns the squared magnitudes of the whole DFT, with DC at row 0 and column 0.
 func (f Half) Power() grid.Grid {
 	power := grid.New(f.H, f.W)
+	f.AddPower(power)
+	return power
+}
+
+// AddPower adds Power to sum.
+func (f Half) AddPower(sum grid.Grid) {
 	for kx := range Columns(f.W) {
+		share, mirrorX := Copies(kx, f.W)/2, mirrored(kx, f.W)
 		for ky, v := range f.Column(kx) {
-			p := real(v)*real(v) + imag(v)*imag(v)
-			power.Set(ky, kx, p)
-			power.Set((f.H-ky)%f.H, (f.W-kx)%f.W, p)
+			power := share * (real(v)*real(v) + imag(v)*imag(v))
+			sum.Data[ky*f.W+kx] += power
+			sum.Data[mirrored(ky, f.H)*f.W+mirrorX] += power
 		}
 	}
-	return power
 }
 
 // Filtered returns the image of f with each frequency scaled by gain, an H×W grid that is the same at f and −f.
 func (f Half) Filtered(gain grid.Grid) grid.Grid {
-	scaled := Half{H: f.H, W: f.W, Data: make([]complex128, len(f.Data))}
+	filtered := NewHalf(f.H, f.W)
 	for i, v := range f.Data {
-		scaled.Data[i] = v * complex(gain.At(i%f.H, i/f.H), 0)
+		filtered.Data[i] = scaled(v, gain.At(i%f.H, i/f.H))
 	}
-	return scaled.Inverse()
+	return filtered.Inverse()
 }

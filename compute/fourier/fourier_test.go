@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,7 +15,7 @@ import (
 
 func onRandomImages(test func(g grid.Grid)) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, size := range [][2]int{{1, 1}, {1, 6}, {5, 1}, {2, 2}, {8, 8}, {17, 23}, {12, 15}, {7, 10}, {32, 16}} {
+	for _, size := range [][2]int{{1, 1}, {1, 6}, {5, 1}, {2, 2}, {8, 8}, {17, 23}, {12, 15}, {7, 10}, {32, 16}, {45, 6}, {3, 98}} {
 		test(grid.FromFunc(size[0], size[1], func(_, _ int) float64 { return random.NormFloat64() }))
 	}
 }
@@ -46,7 +47,7 @@ func TestQuarterTurnTurnsTheImage(t *testing.T) {
 		n := g.H
 		g = g.Crop(0, 0, n, n)
 		want := grid.FromFunc(n, n, func(y, x int) float64 { return g.At(x, n-1-y) })
-		if !floats.EqualApprox(fourier.Forward(g).QuarterTurn().Inverse().Data, want.Data, 1e-12) {
+		if !floats.EqualApprox(fourier.NewHalf(n, n).SetQuarterTurn(fourier.Forward(g)).Inverse().Data, want.Data, 1e-12) {
 			t.Errorf("a square of %d is not turned counter-clockwise", n)
 		}
 	})
@@ -76,9 +77,13 @@ func TestPeriodicMeetsItsDefinition(t *testing.T) {
 	})
 }
 
-func BenchmarkForward64(b *testing.B) {
-	g := grid.FromFunc(64, 64, func(y, x int) float64 { return float64(y * x % 7) })
-	for b.Loop() {
-		fourier.Forward(g)
+func BenchmarkForward(b *testing.B) {
+	for _, n := range []int{23, 32, 64, 96, 256} {
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			g, f := grid.FromFunc(n, n, func(y, x int) float64 { return float64(y * x % 7) }), fourier.NewHalf(n, n)
+			for b.Loop() {
+				f.SetForward(g)
+			}
+		})
 	}
 }

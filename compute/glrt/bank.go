@@ -34,9 +34,9 @@ type panel struct {
 
 func newBank(ctx context.Context, o *orbit) (*bank, error) {
 	var vectors []field
-	b := &bank{half: kernel.Pad(len(o.planes) * (o.components + 1))}
-	for _, p := range o.planes {
-		vectors, b.bias = append(vectors, p.template), append(b.bias, float32(-energy(p.template)))
+	b := &bank{half: kernel.Pad(len(o.planes) * (o.components + 1)), bias: kernel.Floats(kernel.Pad(len(o.planes)))}
+	for angle, p := range o.planes {
+		vectors, b.bias[angle] = append(vectors, p.template), float32(-energy(p.template))
 	}
 	for k := range o.components {
 		for _, p := range o.planes {
@@ -88,10 +88,14 @@ func (b *bank) setPhases(o *orbit) {
 }
 
 // newProducts returns room for correlate: a row for each shift, by dy and then dx.
-func (o *orbit) newProducts() kernel.Matrix {
-	rows, cols := o.lags()*o.lags(), 2*o.bank.half
-	return kernel.Dense(kernel.Floats(rows*cols+kernel.Lanes), rows, cols)
+func (o *orbit) newProducts() kernel.Matrix { return o.asProducts(kernel.Floats(o.productValues())) }
+
+func (o *orbit) asProducts(data []float32) kernel.Matrix {
+	return kernel.Dense(data, o.lags()*o.lags(), 2*o.bank.half)
 }
+
+// productValues returns the length of the data of newProducts.
+func (o *orbit) productValues() int { return o.lags()*o.lags()*2*o.bank.half + kernel.Lanes }
 
 // correlator is the working space of correlate.
 type correlator struct{ shifted, sums []float32 }

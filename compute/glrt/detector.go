@@ -48,7 +48,7 @@ func Memory(h, w, rotations, shift, k int) int64 {
 	columns := vectors + kernel.Lanes
 	orbits := 2 * coefficients * (16*vectors + 8*columns)
 	products := 2 * 8 * lags * lags * columns
-	worker := 2*products + 8*lags*(coefficients+float64(fourier.Columns(w))*widestPanel) + 400*coefficients
+	worker := 3*products + 8*lags*(coefficients+float64(fourier.Columns(w))*widestPanel) + 400*coefficients
 	truths := 2*products + 16*coefficients*float64(rotations)
 	return int64(min(orbits+truths+TableBytes+float64(parallel.Workers)*worker, math.MaxInt64/2))
 }
@@ -127,7 +127,7 @@ func (d *Detector) Score(ctx context.Context, chips []grid.Grid, level float64) 
 	}
 	scores := make([]float64, len(chips))
 	err := d.each(ctx, len(chips), func(b *bench, i int) {
-		scores[i] = b.statistic(d.space.embed(chips[i]), asGiven) / level
+		scores[i] = b.statistic(d.space.weigh(b.sum, d.space.transform(b.easel, chips[i]), d.space.gain)) / level
 	})
 	if err != nil {
 		return nil, err

@@ -27,21 +27,21 @@ type Explanation struct {
 // Explain describes β of hypothesis h, when the assumed clutter is level times the design's Shape.
 func (s *Separation) Explain(h int, level float64) Explanation {
 	d, pose, nearest := s.detector, s.poses[s.hardest[h]], s.fits[h][s.hardest[h]]
-	e := Explanation{Truth: pose.shift(d.targets[h].turned(pose.Degrees, nil))}
+	e := Explanation{Truth: d.targets[h].picture(pose, nil)}
 	e.picture(d.orbits[1-h], nearest, level)
 
 	b := d.benches.Get().(*bench)
 	defer d.benches.Put(b)
-	x := d.targets[h].posed(d.space, pose, nil)
+	x := d.space.posed(b.sum, b.easel, d.targets[h].template, pose)
 	wrong := b.scan(1-h, x)
 	beta := func(squared float64) float64 { return math.Sqrt(squared / level) }
 	for angle := range d.rotations {
 		e.Degrees = append(e.Degrees, degrees(angle, d.rotations))
-		e.ByAngle = append(e.ByAngle, beta(wrong.fit(x, wrong.bestShift(angle%wrong.rotations)).distance()))
+		e.ByAngle = append(e.ByAngle, beta(wrong.fit(b.spare, x, wrong.bestShift(angle%wrong.rotations)).distance()))
 	}
 	least := math.Inf(1)
 	for k, at := range wrong.bestByComponents() {
-		least = min(least, wrong.fit(x, at).squared[k], nearest.squared[k])
+		least = min(least, wrong.fit(b.spare, x, at).squared[k], nearest.squared[k])
 		e.ByComponents = append(e.ByComponents, beta(least))
 	}
 	floor := wrong.score(nearest.at) - float32(level*(2*beta(nearest.distance())+1)) // (β + 1)² − β²

@@ -54,7 +54,7 @@ func newOrbit(ctx context.Context, s *space, t *target, d Design) (*orbit, error
 		o.down = append(o.down, fourier.Ramp(s.h, float64(lag)))
 		o.across = append(o.across, fourier.Ramp(s.w, float64(lag))[:fourier.Columns(s.w)])
 	}
-	o.pedestal = stat.Mean(t.turned(0, nil).Data, nil) * math.Sqrt(float64(s.h*s.w)) * s.gain[0]
+	o.pedestal = stat.Mean(t.picture(Pose{}, nil).Data, nil) * math.Sqrt(float64(s.h*s.w)) * s.gain[0]
 	// Of a vector that lies wholly in dropped frequencies, whitening leaves only rounding error.
 	noise := make([]float64, o.components)
 	for k := range noise {
@@ -66,12 +66,13 @@ func newOrbit(ctx context.Context, s *space, t *target, d Design) (*orbit, error
 		turns /= 2
 	}
 	err := parallel.For(ctx, turns, func(_, angle int) error {
-		turn := newTurn(s.h, s.w, degrees(angle, o.rotations))
+		e := borrowEasel(s.h, s.w)
+		defer easels.Put(e)
 		var vectors, quartered []field
-		for _, image := range append([]sprite{t.template}, t.basis[:o.components]...) {
-			f := s.transform(turn.apply(image))
-			if vectors = append(vectors, s.weigh(f, s.gain)); turns < len(o.planes) {
-				quartered = append(quartered, s.weigh(f.QuarterTurn(), s.gain))
+		for _, image := range t.sprites(o.components) {
+			f := s.transform(e, e.turn(image, degrees(angle, o.rotations)))
+			if vectors = append(vectors, s.weigh(s.newField(), f, s.gain)); turns < len(o.planes) {
+				quartered = append(quartered, s.weigh(s.newField(), e.quarter.SetQuarterTurn(f), s.gain))
 			}
 		}
 		if o.planes[angle] = o.newPlane(vectors, noise); quartered != nil {
@@ -109,8 +110,8 @@ func (o *orbit) plane(angle int) (p *plane, halfTurned bool) {
 	return &o.planes[angle%len(o.planes)], angle >= len(o.planes)
 }
 
-// difference sets y to x, with the pose undone, less contrast times the template of that pose's plane.
-func (o *orbit) difference(y, x field, at site, contrast float64) *plane {
+// difference sets y to x, with the pose undone, less the template of that pose's plane.
+func (o *orbit) difference(y, x field, at site) *plane {
 	p, halfTurned := o.plane(at.angle)
 	sign, n := 1.0, 2*o.space.h
 	if halfTurned {
@@ -120,17 +121,17 @@ func (o *orbit) difference(y, x field, at site, contrast float64) *plane {
 		x, y, t := x[kx*n:][:n], y[kx*n:][:n], p.template[kx*n:][:n]
 		for ky, down := range o.down[at.row] {
 			v := complex(x[2*ky], x[2*ky+1]) * (down * across)
-			y[2*ky], y[2*ky+1] = real(v)-contrast*t[2*ky], sign*imag(v)-contrast*t[2*ky+1]
+			y[2*ky], y[2*ky+1] = real(v)-t[2*ky], sign*imag(v)-t[2*ky+1]
 		}
 	}
-	y[0] -= contrast * o.pedestal
+	y[0] -= o.pedestal
 	return p
 }
 
-// distance returns the squared distance from x to one pose of the target, at contrast times its own, with the
-// signature fitted. It overwrites scratch.
-func (o *orbit) distance(scratch, x field, at site, contrast float64) float64 {
-	p := o.difference(scratch, x, at, contrast)
+// distance returns the squared distance from x to one pose of the target, with the signature fitted.
+// It overwrites scratch.
+func (o *orbit) distance(scratch, x field, at site) float64 {
+	p := o.difference(scratch, x, at)
 	d := energy(scratch)
 	for _, q := range p.basis {
 		along := floats.Dot(scratch, q)
@@ -147,9 +148,10 @@ type fit struct {
 }
 
 // fit is slower than distance, but loses no digits when the basis explains nearly everything.
-func (o *orbit) fit(x field, at site) fit {
-	f := fit{at: at, residual: o.space.newField(), squared: make([]float64, o.components+1)}
-	p := o.difference(f.residual, x, at, 1)
+// It overwrites residual, and keeps it.
+func (o *orbit) fit(residual, x field, at site) fit {
+	f := fit{at: at, residual: residual, squared: make([]float64, o.components+1)}
+	p := o.difference(f.residual, x, at)
 	along := signature.Reject(f.residual, p.basis)
 	if energy(f.residual) < 1e-24*energy(x) { // Only rounding is left: x is on the orbit.
 		clear(f.residual)

@@ -57,9 +57,9 @@ func randomDesign(random *rand.Rand) glrt.Design {
 }
 
 // mapped returns d with f applied to each pixel of each template.
-func mapped(d glrt.Design, f func(h int, v float64) float64) glrt.Design {
+func mapped(d glrt.Design, f func(float64) float64) glrt.Design {
 	for h := range d.Targets {
-		d.Targets[h].Template = d.Targets[h].Template.Map(func(v float64) float64 { return f(h, v) })
+		d.Targets[h].Template = d.Targets[h].Template.Map(f)
 	}
 	return d
 }

@@ -1,27 +1,28 @@
 package glrt
 
 import (
+	"iter"
 	"math"
 
 	"clutterlab/compute/kernel"
 )
 
-// asGiven is the contrast of targets that are not scaled.
-var asGiven = [2]float64{1, 1}
-
 // bench is the working space of one goroutine.
 type bench struct {
 	*Detector
 	correlator
+	easel      *easel
 	searches   [2]*search
 	sum, spare field
 	noise      field
 	white      []float64
+	truths     [2]image // room for those that are not in a table, made when first needed
 }
 
 func (d *Detector) newBench() *bench {
 	b := &bench{Detector: d, correlator: newCorrelator(d.space, max(d.orbits[0].lags(), d.orbits[1].lags()))}
 	b.sum, b.spare, b.noise, b.white = d.space.newField(), d.space.newField(), d.space.newField(), d.space.newField()
+	b.easel = borrowEasel(d.space.h, d.space.w)
 	for h, o := range d.orbits {
 		b.searches[h] = newSearch(o)
 	}
@@ -36,7 +37,6 @@ type search struct {
 	nothing  kernel.Matrix // products of zero
 	scores   kernel.Matrix // a row for each shift; the stored angles, then from halfway the opposite ones
 	peaks    []float32     // the best of each column of scores
-	bias     []float32
 }
 
 func newSearch(o *orbit) *search {
@@ -47,16 +47,12 @@ func newSearch(o *orbit) *search {
 		nothing:  kernel.Strided(kernel.Floats(products.Cols+kernel.Lanes), products.Rows, products.Cols, 0),
 		scores:   kernel.Dense(kernel.Floats(products.Rows*2*width), products.Rows, 2*width),
 		peaks:    kernel.Floats(2 * width),
-		bias:     kernel.Floats(width),
 	}
 }
 
-// rank scores the field whose products are s.products plus more, against the target at contrast times its own.
-func (s *search) rank(more kernel.Matrix, contrast float64) {
-	for angle, bias := range s.bank.bias {
-		s.bias[angle] = float32(contrast*contrast) * bias
-	}
-	kernel.Match{Count: len(s.planes), Squares: s.components, Gain: float32(2 * contrast), Bias: s.bias}.Score(s.scores, s.peaks, s.products, more)
+// rank scores the field whose products are s.products plus more.
+func (s *search) rank(more kernel.Matrix) {
+	kernel.Match{Count: len(s.planes), Squares: s.components, Gain: 2, Bias: s.bank.bias}.Score(s.scores, s.peaks, s.products, more)
 }
 
 // column returns the column of scores and peaks that holds an angle.
@@ -94,6 +90,17 @@ func (s *search) bestShift(angle int) site {
 // sites yields every pose, by angle, dy and dx.
 func (o *orbit) sites(yield func(site) bool) {
 	for angle := range o.rotations {
+		for at := range o.shifts(angle) {
+			if !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// shifts yields the poses of one angle, by dy and dx.
+func (o *orbit) shifts(angle int) iter.Seq[site] {
+	return func(yield func(site) bool) {
 		for row := range o.lags() {
 			for column := range o.lags() {
 				if !yield(site{angle, row, column}) {
@@ -116,26 +123,26 @@ func (b *bench) project(h int, x field, pedestals float64) *search {
 	return s
 }
 
-// statistic returns Λ of x (eq. 35) at a clutter level of 1, with each target at so many times its contrast.
-func (b *bench) statistic(x field, contrast [2]float64) float64 {
+// statistic returns Λ of x (eq. 35) at a clutter level of 1.
+func (b *bench) statistic(x field) float64 {
 	var more [2]kernel.Matrix
 	for h := range more {
-		more[h] = b.project(h, x, contrast[h]).nothing
+		more[h] = b.project(h, x, 1).nothing
 	}
-	return b.decide(x, more, contrast)
+	return b.decide(x, more)
 }
 
 // decide is statistic, given that the products of x are those on the bench plus more.
 // Float32 only chooses the poses. Their distances are float64.
-func (b *bench) decide(x field, more [2]kernel.Matrix, contrast [2]float64) float64 {
+func (b *bench) decide(x field, more [2]kernel.Matrix) float64 {
 	var distances [2]float64
 	for h, s := range b.searches {
 		var at site
 		if !s.single() {
-			s.rank(more[h], contrast[h])
+			s.rank(more[h])
 			at = s.best()
 		}
-		distances[h] = s.distance(b.spare, x, at, contrast[h])
+		distances[h] = s.distance(b.spare, x, at)
 	}
 	// Orbits that coincide must tie, or their rounding errors would pass for a detector.
 	if lambda := distances[0] - distances[1]; math.Abs(lambda) > 1e-11*distances[0] {

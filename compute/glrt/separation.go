@@ -76,7 +76,7 @@ func (d *Detector) Separate(ctx context.Context, t Truth) (*Separation, error) {
 	err = d.each(ctx, 2*len(poses), func(b *bench, i int) {
 		h, pose := i/len(poses), i%len(poses)
 		if pose == 0 || !d.targets[h].flat {
-			s.fits[h][pose] = b.nearest(1-h, d.targets[h].posed(d.space, poses[pose], nil))
+			s.fits[h][pose] = b.nearest(1-h, d.space.posed(b.sum, b.easel, d.targets[h].template, poses[pose]))
 		}
 	})
 	if err != nil {
@@ -101,7 +101,7 @@ func (f fit) nearer(other fit) bool { return f.distance() < (1-1e-10)*other.dist
 func (b *bench) scan(h int, x field) *search {
 	s := b.searches[h]
 	b.correlate(s.products, s.orbit, x, s.pedestal)
-	s.rank(s.nothing, 1)
+	s.rank(s.nothing)
 	return s
 }
 
@@ -115,15 +115,20 @@ func (b *bench) nearest(h int, x field) fit {
 	floor := s.score(top) - float32(1e-5*size)
 	var best fit
 	fitted := 0
-	for at := range s.sites {
-		if at == top || fitted < mostFitted && s.score(at) >= floor {
-			if f := s.fit(x, at); fitted == 0 || f.nearer(best) {
-				best = f
+	for angle := range s.rotations {
+		if s.peaks[s.column(angle)] < floor {
+			continue
+		}
+		for at := range s.shifts(angle) {
+			if at == top || fitted < mostFitted && s.score(at) >= floor {
+				if f := s.fit(b.spare, x, at); fitted == 0 || f.nearer(best) {
+					best = f
+				}
+				fitted++
 			}
-			fitted++
 		}
 	}
-	return best
+	return s.fit(s.space.newField(), x, best.at)
 }
 
 // Prediction is the result of Theorems 1 and 2 and eq. 28. With a random true pose, Formula averages over them

@@ -123,8 +123,8 @@ func TestPropertiesOfTheSeparation(t *testing.T) {
 		beta := func(d glrt.Design) float64 { return predict(t, d, glrt.Truth{}, matched).Beta[0] }
 		base := beta(d)
 		near(t, "γ in four times the clutter", predict(t, d, glrt.Truth{}, glrt.Clutter{True: d.Shape.Scaled(4), Level: 1}).Gamma[0], 2*base, 1e-10)
-		near(t, "β of scaled templates", beta(mapped(d, func(_ int, v float64) float64 { return 3 * v })), 3*base, 1e-10)
-		near(t, "β on a pedestal", beta(mapped(d, func(_ int, v float64) float64 { return v + 1e5 })), base, 1e-8)
+		near(t, "β of scaled templates", beta(mapped(d, func(v float64) float64 { return 3 * v })), 3*base, 1e-10)
+		near(t, "β on a pedestal", beta(mapped(d, func(v float64) float64 { return v + 1e5 })), base, 1e-8)
 		components, angles, shifts := d, d, d
 		components.Components, angles.Rotations, shifts.Shift = d.Components+1, 2*d.Rotations, d.Shift+1
 		if most := max(beta(components), beta(angles), beta(shifts)); most > base*(1+1e-10) {

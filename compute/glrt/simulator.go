@@ -26,7 +26,7 @@ type Simulator struct {
 	poses    []Pose
 	seed     uint64
 	colour   []float64 // for each coefficient, the gain from unit noise, or from a real patch, to a field
-	stage    *stage
+	table    [][2]entry
 }
 
 // Simulator prepares the trials of one seed.
@@ -46,7 +46,7 @@ func (d *Detector) Simulator(t Truth, c Clutter, seed uint64) (*Simulator, error
 		}
 		floats.Div(s.colour, d.space.perCoefficient(measured.Grid, math.Sqrt))
 	}
-	s.stage = s.newStage(asGiven)
+	s.table = s.newTable()
 	return s, nil
 }
 
@@ -66,54 +66,52 @@ func (s *Simulator) Step() int {
 		lags := float64(o.lags())
 		nanoseconds += coefficients * lags * (1 + float64(o.bank.half)/20*(1+lags/float64(o.space.h)))
 	}
-	if s.stage.table == nil {
-		nanoseconds = 2*nanoseconds + 100*coefficients
+	nanoseconds += coefficients * float64(s.varying(0)+s.varying(1)) / 2
+	if s.table == nil {
+		nanoseconds = 2*nanoseconds + 40*coefficients
 	}
 	return parallel.Workers * max(int(15e6/nanoseconds), 1)
 }
 
 // Run returns Λ of the trials numbered from up to, but not including, to. It stops at Limit.
 func (s *Simulator) Run(ctx context.Context, from, to int) (Scores, error) {
-	scores, err := s.run(ctx, from, to, []*stage{s.stage})
+	scores, err := s.RunAt(ctx, from, to, []float64{1})
 	if err != nil {
 		return Scores{}, err
 	}
 	return scores[0], nil
 }
 
-// RunAt is Run for each pair of factors in contrasts, as if the two targets, in the chips and in the detector,
-// had been multiplied by them. The pairs share the clutter of each trial, and most of the cost of searching it.
-func (s *Simulator) RunAt(ctx context.Context, from, to int, contrasts [][2]float64) ([]Scores, error) {
-	stages := make([]*stage, len(contrasts))
-	for i, contrast := range contrasts {
-		if !(min(contrast[0], contrast[1]) > 0) || math.IsInf(contrast[0]+contrast[1], 1) {
-			return nil, fmt.Errorf("factors of contrast must be above 0 and finite, got %v", contrast)
+// RunAt is Run for each factor in contrasts, as if both targets, in the chips and in the detector, had been
+// multiplied by it. The factors share the clutter of each trial, and most of the cost of searching it.
+func (s *Simulator) RunAt(ctx context.Context, from, to int, contrasts []float64) ([]Scores, error) {
+	for _, contrast := range contrasts {
+		if !(contrast > 0) || math.IsInf(contrast, 1) {
+			return nil, fmt.Errorf("factors of contrast must be above 0 and finite, got %g", contrast)
 		}
-		stages[i] = s.newStage(contrast)
 	}
-	return s.run(ctx, from, to, stages)
-}
-
-func (s *Simulator) run(ctx context.Context, from, to int, stages []*stage) ([]Scores, error) {
 	if from < 0 {
 		return nil, fmt.Errorf("trials count from 0, got %d", from)
 	}
 	n := max(min(to, s.Limit())-from, 0)
-	scores := make([]Scores, len(stages))
+	scores := make([]Scores, len(contrasts))
 	for i := range scores {
 		scores[i] = Scores{make([]float64, n), make([]float64, n)}
 	}
 	err := s.detector.each(ctx, n, func(b *bench, i int) {
 		t := s.draw(s.random(uint64(from+i)), b.white)
 		if s.clutter.Real != nil {
-			copy(b.noise, b.space.weigh(b.space.transform(s.patch(from+i)), s.colour))
+			b.space.weigh(b.noise, b.space.transform(b.easel, s.patch(b.easel.image, from+i)), s.colour)
 		} else {
 			s.tint(b.noise, t.white)
 		}
-		s.stage.prepare(b)
-		for j, stage := range stages {
-			for h := range 2 {
-				scores[j][h][i] = stage.statistic(b, h, t)
+		s.prepare(b)
+		truths, last := [2]image{s.truth(b, 0, t), s.truth(b, 1, t)}, 1.0
+		for j, contrast := range contrasts { // Brighter targets are fainter clutter, but for the scale of Λ.
+			b.scaleNoise(last / contrast)
+			last = contrast
+			for h, truth := range truths {
+				scores[j][h][i] = contrast * contrast * s.statistic(b, truth)
 			}
 		}
 	})
@@ -127,11 +125,10 @@ func (s *Simulator) run(ctx context.Context, from, to int, stages []*stage) ([]S
 func (s *Simulator) Chip(h, trial int) grid.Grid {
 	space := s.detector.space
 	t := s.draw(s.random(uint64(trial)), space.newField())
-	pose := s.poses[t.pose]
-	chip := pose.shift(s.detector.targets[h].turned(pose.Degrees, s.deviations(t, h)))
+	chip := s.detector.targets[h].picture(s.poses[t.pose], s.deviations(t, h))
 	white := space.spectrum(t.white)
 	if measured := s.clutter.Real; measured != nil {
-		white = fourier.Forward(measured.Spectrum.Whiten(s.patch(trial)))
+		white = fourier.Forward(measured.Spectrum.Whiten(s.patch(grid.New(space.h, space.w), trial)))
 	}
 	floats.Add(chip.Data, s.clutter.True.Colour(white).Data)
 	return chip
@@ -189,9 +186,9 @@ func (s *Simulator) tint(noise field, white []float64) {
 	}
 }
 
-// patch returns the real patch of a trial. The seed chooses where the round of them starts.
-func (s *Simulator) patch(trial int) grid.Grid {
-	return s.clutter.Real.Patch(int((scramble(s.seed)>>1 + uint64(trial)) % uint64(s.Limit())))
+// patch returns g, set to the real patch of a trial. The seed chooses where the round of them starts.
+func (s *Simulator) patch(g grid.Grid, trial int) grid.Grid {
+	return s.clutter.Real.DrawPatch(g, int((scramble(s.seed)>>1+uint64(trial))%uint64(s.Limit())))
 }
 
 // deviations returns the true signature of a trial under hypothesis h.

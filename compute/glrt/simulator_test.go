@@ -20,7 +20,7 @@ import (
 func TestTrialsAgreeWithPlainLeastSquares(t *testing.T) {
 	onEverySet(t, func(t *testing.T, random *rand.Rand) {
 		for i := range 12 {
-			d := mapped(randomDesign(random), func(_ int, v float64) float64 { return v + 7000 })
+			d := mapped(randomDesign(random), func(v float64) float64 { return v + 7000 })
 			if i == 0 { // Enough vectors for several panels.
 				d.Rotations, d.Shift = 250, 0
 			}
@@ -37,6 +37,17 @@ func TestTrialsAgreeWithPlainLeastSquares(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTruthsTooManyForATableScoreAsTheirChips(t *testing.T) {
+	d := vehicles(16, 16, 360, 4, 2) // 2,160 true images, with 700 kB of products each.
+	det := must(glrt.NewDetector(t.Context(), d))
+	sim := must(det.Simulator(glrt.Truth{Random: true, Strength: 1}, glrt.Clutter{True: d.Shape, Level: 1}, 7))
+	for h, scores := range must(sim.RunAt(t.Context(), 0, 5, []float64{3, 1}))[1] {
+		for trial, got := range scores {
+			near(t, "Λ of a trial", got, must(det.Score(t.Context(), []grid.Grid{sim.Chip(h, trial)}, 1))[0], 1e-8)
+		}
+	}
 }
 
 func TestAnySplitGivesTheSameBytes(t *testing.T) {
@@ -56,12 +67,19 @@ func TestAnySplitGivesTheSameBytes(t *testing.T) {
 
 func TestContrastsAreScaledTemplates(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	for range 10 {
-		d := mapped(randomDesign(random), func(_ int, v float64) float64 { return v + 2 })
-		truth, c := glrt.Truth{Random: true}, glrt.Clutter{True: d.Shape, Level: 1}
-		contrasts := [][2]float64{{1, 1}, {0.3, 0.3}, {1, 2.5}}
+	for strength := range 10 {
+		d := mapped(randomDesign(random), func(v float64) float64 { return v + 2 })
+		truth, c := glrt.Truth{Random: true, Strength: float64(strength % 2)}, glrt.Clutter{True: d.Shape, Level: 1}
+		contrasts := []float64{0.3, 1, 2.5}
 		for i, got := range must(simulator(t, d, truth, c, 1).RunAt(t.Context(), 0, 20, contrasts)) {
-			scaled := mapped(d, func(h int, v float64) float64 { return contrasts[i][h] * v })
+			scale := func(v float64) float64 { return contrasts[i] * v }
+			scaled := mapped(d, scale)
+			for h, target := range d.Targets {
+				scaled.Targets[h].Basis = nil
+				for _, v := range target.Basis {
+					scaled.Targets[h].Basis = append(scaled.Targets[h].Basis, v.Map(scale))
+				}
+			}
 			want := must(simulator(t, scaled, truth, c, 1).Run(t.Context(), 0, 20))
 			if !floats.EqualApprox(slices.Concat(got[:]...), slices.Concat(want[:]...), 1e-8) {
 				t.Errorf("at %v got %v, want %v", contrasts[i], got, want)

@@ -50,24 +50,27 @@ func (s *space) perCoefficient(g grid.Grid, f func(float64) float64) []float64 {
 
 func (s *space) newField() field { return make(field, 2*len(s.gain)) }
 
-// embed returns the field of an image.
-func (s *space) embed(g grid.Grid) field { return s.weigh(s.transform(g), s.gain) }
-
-// transform returns the DFT of what the detector sees of an image.
-func (s *space) transform(g grid.Grid) fourier.Half {
+// transform returns e.spectrum, set to the DFT of what the detector sees of an image.
+func (s *space) transform(e *easel, g grid.Grid) fourier.Half {
 	if s.cropped {
-		return fourier.Periodic(g)
+		return e.spectrum.SetPeriodic(g)
 	}
-	return fourier.Forward(g)
+	return e.spectrum.SetForward(g)
 }
 
-// weigh returns the field of a DFT, with a gain on each coefficient.
-func (s *space) weigh(f fourier.Half, gain []float64) field {
-	x := s.newField()
+// weigh returns x, set to the field of a DFT with a gain on each coefficient.
+func (s *space) weigh(x field, f fourier.Half, gain []float64) field {
 	for i, v := range f.Data {
 		v *= s.centre[i]
 		x[2*i], x[2*i+1] = real(v)*gain[i], imag(v)*gain[i]
 	}
+	return x
+}
+
+// posed returns x, set to the field of an image at pose p.
+func (s *space) posed(x field, e *easel, image sprite, p Pose) field {
+	s.weigh(x, s.transform(e, e.turn(image, p.Degrees)), s.gain)
+	s.shift(x, p.DY, p.DX)
 	return x
 }
 

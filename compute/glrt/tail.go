@@ -49,7 +49,7 @@ func (s *Simulator) Tail(ctx context.Context, trials int, progress func(done, to
 		}
 	}
 	err := s.detector.each(ctx, len(runs), func(b *bench, i int) {
-		c := climb{stage: s.stage, bench: b, random: s.random(^uint64(i)), step: 0.6}
+		c := climb{simulator: s, bench: b, random: s.random(^uint64(i)), step: 0.6}
 		runs[i] = c.run(ctx, particles, advance)
 	})
 	if err != nil {
@@ -60,10 +60,10 @@ func (s *Simulator) Tail(ctx context.Context, trials int, progress func(done, to
 
 // climb is one run of subset simulation.
 type climb struct {
-	stage  *stage
-	bench  *bench
-	random *rand.Rand
-	step   float64 // share of fresh noise in a move, by amplitude
+	simulator *Simulator
+	bench     *bench
+	random    *rand.Rand
+	step      float64 // share of fresh noise in a move, by amplitude
 }
 
 // particle is a trial and its Λ.
@@ -76,7 +76,7 @@ type particle struct {
 func (c *climb) run(ctx context.Context, n int, advance func(levels int)) (sample []roc.Weighted) {
 	particles := make([]particle, n)
 	for i := 0; i < n && ctx.Err() == nil; i++ {
-		particles[i] = c.evaluate(c.stage.draw(c.random, c.bench.space.newField()))
+		particles[i] = c.evaluate(c.simulator.draw(c.random, c.bench.space.newField()))
 	}
 	weight, level := 1/float64(n), 0
 	for ; level < tailLevels && ctx.Err() == nil; level++ {
@@ -136,7 +136,7 @@ func (c *climb) move(t trial) trial {
 }
 
 func (c *climb) evaluate(t trial) particle {
-	c.stage.tint(c.bench.noise, t.white)
-	c.stage.prepare(c.bench)
-	return particle{t, c.stage.statistic(c.bench, 0, t)}
+	c.simulator.tint(c.bench.noise, t.white)
+	c.simulator.prepare(c.bench)
+	return particle{t, c.simulator.statistic(c.bench, c.simulator.truth(c.bench, 0, t))}
 }

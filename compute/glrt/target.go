@@ -28,29 +28,23 @@ func newTarget(t Target) *target {
 	return out
 }
 
-// varied returns the template plus so many deviations along each component.
-func (t *target) varied(deviations []float64) sprite {
-	s := sprite{t.template.Clone(), t.template.fill}
+// varied returns e.varied, set to the template plus so many deviations along each component.
+func (t *target) varied(e *easel, deviations []float64) sprite {
+	copy(e.varied.Data, t.template.Data)
+	e.varied.fill = t.template.fill
 	for k, z := range deviations {
-		floats.AddScaled(s.Data, z, t.basis[k].Data)
-		s.fill += z * t.basis[k].fill
+		floats.AddScaled(e.varied.Data, z, t.basis[k].Data)
+		e.varied.fill += z * t.basis[k].fill
 	}
-	return s
+	return e.varied
 }
 
-// turned returns the varied template, turned by so many degrees.
-func (t *target) turned(degrees float64, deviations []float64) grid.Grid {
-	s := t.varied(deviations)
-	h, w := s.H-2*margin, s.W-2*margin
-	if degrees == 0 {
-		return s.Crop(margin, margin, h, w)
-	}
-	return newTurn(h, w, degrees).apply(s)
+// picture returns the varied template at pose p.
+func (t *target) picture(p Pose, deviations []float64) grid.Grid {
+	e := borrowEasel(t.template.H-2*margin, t.template.W-2*margin)
+	defer easels.Put(e)
+	return p.shift(e.turn(t.varied(e, deviations), p.Degrees))
 }
 
-// posed returns the field of the varied template at pose p.
-func (t *target) posed(s *space, p Pose, deviations []float64) field {
-	x := s.embed(t.turned(p.Degrees, deviations))
-	s.shift(x, p.DY, p.DX)
-	return x
-}
+// sprites returns the template and then its first k components.
+func (t *target) sprites(k int) []sprite { return append([]sprite{t.template}, t.basis[:k]...) }

@@ -71,7 +71,7 @@ func (c checker) contrastFor(s scenario.Scenario, floor float64) (float64, error
 	if guess, err = c.crossing(simulation, few, guess, ladder{3, 2}); err != nil || math.IsInf(guess, 1) {
 		return guess, err
 	}
-	if s.Strength > 0 { // Rungs share their search only if the true targets do not vary.
+	if s.Strength > 0 { // Rungs may not share their search if the true targets vary.
 		return c.crossing(simulation, c.Trials, guess, ladder{2, 1.25})
 	}
 	return c.crossing(simulation, c.Trials, guess, ladder{4, 1.15})
@@ -138,14 +138,10 @@ func (c checker) margin(scores *roc.Empirical) float64 {
 
 // ratesAt returns the scores of the first so many trials at each factor.
 func (c checker) ratesAt(simulation *study.Simulation, trials int, factors ...float64) ([]*roc.Empirical, error) {
-	contrasts, scores := make([][2]float64, len(factors)), make([]glrt.Scores, len(factors))
-	for i, factor := range factors {
-		contrasts[i] = [2]float64{factor, factor}
-	}
-	step := 4 * simulation.Step() // Each call poses the targets anew, so it is given more to do.
+	scores, step := make([]glrt.Scores, len(factors)), simulation.Step()
 	for from := 0; from < trials; from += step {
 		err := c.lab.Turn(c.ctx, func() error {
-			more, err := simulation.RunAt(c.ctx, from, min(from+step, trials), contrasts)
+			more, err := simulation.RunAt(c.ctx, from, min(from+step, trials), factors)
 			for i, m := range more {
 				scores[i] = glrt.Scores{append(scores[i][0], m[0]...), append(scores[i][1], m[1]...)}
 			}

@@ -96,9 +96,9 @@ func (a *Analysis) memory() int64 {
 	return glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components) - glrt.TableBytes
 }
 
-// tableMemory is the most that a simulation keeps of its true poses.
+// tableMemory is the most that a simulation keeps of its true poses and signatures.
 func (a *Analysis) tableMemory() int64 {
-	if a.truth.Random {
+	if a.truth.Random || a.truth.Strength != 0 {
 		return glrt.TableBytes
 	}
 	return 0

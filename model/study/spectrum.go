@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"clutterlab/compute/clutter"
 	"clutterlab/compute/grid"
+	"clutterlab/compute/parallel"
 	"clutterlab/model/imagefile"
 	"clutterlab/model/labels"
 	"clutterlab/model/scenario"
@@ -117,18 +119,47 @@ func (l *Lab) survey(ctx context.Context, path string, on stage) (*clutter.Measu
 
 func (l *Lab) surveyFrames(ctx context.Context, survey *clutter.Survey, path string) error {
 	frames, err := labels.Read(l.Files, path)
-	for i := 0; i < len(frames) && err == nil; i++ {
+	for done := 0; done < len(frames) && err == nil; {
+		l.report("Fitting clutter", done, len(frames))
+		batch := l.nextBatch(frames[done:])
+		var patches []clutter.Patch
+		if patches, err = l.cutPatches(ctx, survey, batch); err == nil {
+			survey.Take(patches)
+		}
+		done += len(batch)
+	}
+	return err
+}
+
+// nextBatch returns as many of the first frames as may be in memory together, and at least one.
+func (l *Lab) nextBatch(frames []labels.Frame) []labels.Frame {
+	const batchBytes = 64 << 20
+	var size int64
+	for i, frame := range frames {
+		h, w, _, _ := imagefile.Header(l.Files, frame.Path) // Reading it will say what is wrong.
+		// The header misses the depth of a stack, and the file's length its compression.
+		if size += max(8*int64(h)*int64(w), l.sizeOf(frame.Path)); size > batchBytes {
+			return frames[:max(i, 1)]
+		}
+	}
+	return frames
+}
+
+// cutPatches reads frames on every core, and returns their patches, or the first error, in order.
+func (l *Lab) cutPatches(ctx context.Context, survey *clutter.Survey, frames []labels.Frame) ([]clutter.Patch, error) {
+	patches, errs := make([][]clutter.Patch, len(frames)), make([]error, len(frames))
+	err := parallel.For(ctx, len(frames), func(_, i int) error {
 		boxes := make([]grid.Box, len(frames[i].Objects))
 		for j, object := range frames[i].Objects {
 			boxes[j] = object.Box
 		}
-		l.report("Fitting clutter", i, len(frames))
-		err = cmp.Or(ctx.Err(), imagefile.Each(l.Files, frames[i].Path, func(image imagefile.Image) error {
-			survey.Add(image.Grid, boxes)
-			return nil
-		}))
-	}
-	return err
+		errs[i] = imagefile.Each(l.Files, frames[i].Path, func(image imagefile.Image) error {
+			patches[i] = append(patches[i], survey.Cut(image.Grid, boxes)...)
+			return ctx.Err()
+		})
+		return nil
+	})
+	return slices.Concat(patches...), cmp.Or(err, cmp.Or(errs...))
 }
 
 // Fit is how clutter from frames compares with the models: the nearest one, their distance, and its tails.
