@@ -52,21 +52,22 @@ func newBank(ctx context.Context, o *orbit) (*bank, error) {
 			b.panels = append(b.panels, panel{kernel.Dense(nil, len(o.space.gain), width), part*b.half + left})
 		}
 	}
-	return b, parallel.For(ctx, len(b.panels), func(_, i int) error {
-		p := &b.panels[i]
-		p.Data = kernel.Floats(p.Rows * p.Cols)
-		part, left := p.left/b.half, p.left%b.half
-		own := vectors[left:min(left+p.Cols, len(vectors))]
-		const rows = 32 // at a time, so that the writes stay in cache
-		for top := 0; top < p.Rows; top += rows {
-			for j, v := range own {
-				for i := top; i < min(top+rows, p.Rows); i++ {
-					p.Data[i*p.Cols+j] = float32(v[2*i+part])
-				}
-			}
-		}
+	return b, parallel.For(ctx, len(b.panels)/2, func(_, i int) error {
+		even, odd := &b.panels[2*i], &b.panels[2*i+1]
+		even.Data, odd.Data = kernel.Floats(even.Rows*even.Cols), kernel.Floats(odd.Rows*odd.Cols)
+		spread(even.Matrix, odd.Matrix, vectors[even.left:min(even.left+even.Cols, len(vectors))])
 		return nil
 	})
+}
+
+// spread makes the real parts of the vectors the columns of even, and the imaginary parts those of odd.
+func spread(even, odd kernel.Matrix, vectors []field) {
+	for i := range even.Rows {
+		re, im := even.Data[i*even.Cols:][:len(vectors)], odd.Data[i*odd.Cols:][:len(vectors)]
+		for j, v := range vectors {
+			im[j], re[j] = float32(v[2*i+1]), float32(v[2*i])
+		}
+	}
 }
 
 func (b *bank) setPhases(o *orbit) {

@@ -23,7 +23,7 @@ func vehicles(h, w, rotations, shift, k int) glrt.Design {
 }
 
 func onEachSize(b *testing.B, run func(b *testing.B, d glrt.Design, truth glrt.Truth, c glrt.Clutter)) {
-	for _, s := range [][5]int{{32, 32, 36, 2, 4}, {64, 64, 72, 8, 8}, {64, 64, 36, 2, 0}, {17, 23, 36, 2, 4}, {256, 256, 36, 2, 4}} {
+	for _, s := range [][5]int{{32, 32, 36, 2, 4}, {32, 32, 90, 2, 16}, {64, 64, 72, 8, 8}, {64, 64, 36, 2, 0}, {17, 23, 36, 2, 4}, {256, 256, 36, 2, 4}} {
 		b.Run(fmt.Sprintf("%dx%d,angles=%d,shift=%d,K=%d", s[0], s[1], s[2], s[3], s[4]), func(b *testing.B) {
 			d := vehicles(s[0], s[1], s[2], s[3], s[4])
 			c := glrt.Clutter{True: d.Shape, Level: 1}

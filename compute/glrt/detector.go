@@ -88,11 +88,14 @@ func NewDetector(ctx context.Context, d Design) (*Detector, error) {
 				return nil, fmt.Errorf("h%d: the template or its basis %w", h, err)
 			}
 		}
-		det.targets[h] = newTarget(t)
-		var err error
-		if det.orbits[h], err = newOrbit(ctx, det.space, det.targets[h], d); err != nil {
-			return nil, err
-		}
+	}
+	err := parallel.For(ctx, len(d.Targets), func(_, h int) (err error) {
+		det.targets[h] = newTarget(d.Targets[h])
+		det.orbits[h], err = newOrbit(ctx, det.space, det.targets[h], d)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return det, nil
 }

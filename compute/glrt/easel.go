@@ -6,6 +6,7 @@ import (
 
 	"clutterlab/compute/fourier"
 	"clutterlab/compute/grid"
+	"clutterlab/compute/kernel"
 )
 
 // easel is the working space for turning and transforming images of one size.
@@ -14,13 +15,7 @@ type easel struct {
 	varied            sprite
 	spectrum, quarter fourier.Half
 	degrees           float64
-	taps              []tap // where in a sprite each pixel comes from, at so many degrees
-}
-
-// tap is a weighted 4×4 window of a sprite. Its corner is negative if it holds nothing but fill.
-type tap struct {
-	corner       int
-	down, across [4]float64
+	taps              []kernel.Tap // where in a sprite each pixel comes from, at so many degrees
 }
 
 var easels sync.Pool
@@ -45,20 +40,7 @@ func (e *easel) turn(s sprite, degrees float64) grid.Grid {
 	if degrees != e.degrees {
 		e.aim(degrees)
 	}
-	out := e.image.Data[:len(e.taps)]
-	for i := range e.taps {
-		p := &e.taps[i]
-		if p.corner < 0 {
-			out[i] = s.fill
-			continue
-		}
-		row := func(y int) float64 {
-			at := p.corner + y*s.W
-			v := s.Data[at : at+4 : at+4]
-			return (v[0]*p.across[0] + v[1]*p.across[1]) + (v[2]*p.across[2] + v[3]*p.across[3])
-		}
-		out[i] = (row(0)*p.down[0] + row(1)*p.down[1]) + (row(2)*p.down[2] + row(3)*p.down[3])
-	}
+	kernel.Interpolate(e.image.Data, e.taps, s.Data, s.W, s.fill)
 	return e.image
 }
 
@@ -66,7 +48,7 @@ func (e *easel) turn(s sprite, degrees float64) grid.Grid {
 func (e *easel) aim(degrees float64) {
 	h, w := e.image.H, e.image.W
 	if e.degrees = degrees; e.taps == nil {
-		e.taps = make([]tap, h*w)
+		e.taps = make([]kernel.Tap, h*w)
 	}
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	if math.Mod(degrees, 90) == 0 {
@@ -79,10 +61,10 @@ func (e *easel) aim(degrees float64) {
 			fromY, fromX := midY+dy*cos+dx*sin, midX+dx*cos-dy*sin
 			top, left := math.Floor(fromY), math.Floor(fromX)
 			p := &e.taps[y*w+x]
-			if p.corner = -1; top >= -2 && left >= -2 && top <= float64(h) && left <= float64(w) {
-				p.corner = (int(top)+margin-1)*(w+2*margin) + int(left) + margin - 1
-				catmullRom(&p.down, fromY-top)
-				catmullRom(&p.across, fromX-left)
+			if p.Corner = -1; top >= -2 && left >= -2 && top <= float64(h) && left <= float64(w) {
+				p.Corner = (int(top)+margin-1)*(w+2*margin) + int(left) + margin - 1
+				catmullRom(&p.Down, fromY-top)
+				catmullRom(&p.Across, fromX-left)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"clutterlab/compute/fourier"
+	"clutterlab/compute/kernel"
 	"clutterlab/compute/parallel"
 	"clutterlab/compute/signature"
 )
@@ -134,7 +135,7 @@ func (o *orbit) distance(scratch, x field, at site) float64 {
 	p := o.difference(scratch, x, at)
 	d := energy(scratch)
 	for _, q := range p.basis {
-		along := floats.Dot(scratch, q)
+		along := kernel.Dot(scratch, q)
 		d -= along * along
 	}
 	return d

@@ -4,11 +4,10 @@ import (
 	"math"
 	"math/cmplx"
 
-	"gonum.org/v1/gonum/floats"
-
 	"clutterlab/compute/clutter"
 	"clutterlab/compute/fourier"
 	"clutterlab/compute/grid"
+	"clutterlab/compute/kernel"
 )
 
 // field is an image in the coordinates where the H_K norm (eq. 9) is the Euclidean one. It is a fourier.Half,
@@ -16,7 +15,7 @@ import (
 // only conjugates it. Its first value is DC.
 type field = []float64
 
-func energy(x field) float64 { return floats.Dot(x, x) }
+func energy(x field) float64 { return kernel.Dot(x, x) }
 
 // space converts between images and fields.
 type space struct {

@@ -73,7 +73,7 @@ func (s *Simulator) truth(b *bench, h int, t trial) image {
 	out, weights := b.room(h), []float32{1}
 	copy(out.field, e.fields[0])
 	for k, z := range s.deviations(t, h) {
-		floats.AddScaled(out.field, z, e.fields[k+1])
+		kernel.AddScaled(out.field, z, e.fields[k+1])
 		weights = append(weights, float32(z))
 	}
 	for i, rows := range e.products {

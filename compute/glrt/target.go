@@ -3,10 +3,10 @@ package glrt
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"clutterlab/compute/grid"
+	"clutterlab/compute/kernel"
 )
 
 // target is a Target ready to be posed.
@@ -33,7 +33,7 @@ func (t *target) varied(e *easel, deviations []float64) sprite {
 	copy(e.varied.Data, t.template.Data)
 	e.varied.fill = t.template.fill
 	for k, z := range deviations {
-		floats.AddScaled(e.varied.Data, z, t.basis[k].Data)
+		kernel.AddScaled(e.varied.Data, z, t.basis[k].Data)
 		e.varied.fill += z * t.basis[k].fill
 	}
 	return e.varied

@@ -1,4 +1,4 @@
-// Package kernel holds the float32 inner loops: a matrix product and a few passes over rows of values.
+// Package kernel holds the inner loops: a float32 matrix product and a few passes over rows of values.
 // Each has a plain Go twin and generated assembly, chosen at run time. All run on the calling goroutine.
 //
 // GODEBUG=cpu.avx512f=off leaves AVX2, and the build tag purego leaves plain Go.

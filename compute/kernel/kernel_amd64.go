@@ -102,6 +102,12 @@ func winogradOutputAVX512(image *float32, outside *float32, planes *float32, shi
 //go:noescape
 func winogradInputAdjointAVX512(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
 
+//go:noescape
+func dotAVX512(x *float64, y *float64, blocks int) float64
+
+//go:noescape
+func addScaledAVX512(x *float64, y *float64, blocks int, factor float64)
+
 func peakAVX2(rounds int)
 
 //go:noescape
@@ -127,3 +133,12 @@ func winogradOutputAVX2(image *float32, outside *float32, planes *float32, shift
 
 //go:noescape
 func winogradInputAdjointAVX2(image *float32, outside *float32, planes *float32, shift *float32, rows *[6]int, cols *[6]int, stride int, width int, floor float32)
+
+//go:noescape
+func dotAVX2(x *float64, y *float64, blocks int) float64
+
+//go:noescape
+func addScaledAVX2(x *float64, y *float64, blocks int, factor float64)
+
+//go:noescape
+func interpolateAVX2(out *float64, image *float64, taps *int, count int, row int, corners int, fill float64)

@@ -2708,6 +2708,71 @@ row:
 	VZEROUPPER
 	RET
 
+// func dotAVX512(x *float64, y *float64, blocks int) float64
+// Requires: AVX, AVX512F, SSE2
+TEXT ·dotAVX512(SB), NOSPLIT, $0-32
+	VPXORD Z0, Z0, Z0
+	VPXORD Z1, Z1, Z1
+	VPXORD Z2, Z2, Z2
+	VPXORD Z3, Z3, Z3
+	MOVQ   x+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   blocks+16(FP), DX
+
+block:
+	VMOVUPS       (AX), Z4
+	VFMADD231PD   (CX), Z4, Z0
+	VMOVUPS       64(AX), Z4
+	VFMADD231PD   64(CX), Z4, Z1
+	VMOVUPS       128(AX), Z4
+	VFMADD231PD   128(CX), Z4, Z2
+	VMOVUPS       192(AX), Z4
+	VFMADD231PD   192(CX), Z4, Z3
+	ADDQ          $0x00000100, AX
+	ADDQ          $0x00000100, CX
+	DECQ          DX
+	JNZ           block
+	VADDPD        Z1, Z0, Z0
+	VADDPD        Z2, Z0, Z0
+	VADDPD        Z3, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPD        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X0, X1, X1
+	VHADDPD       X1, X1, X1
+	MOVSD         X1, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func addScaledAVX512(x *float64, y *float64, blocks int, factor float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·addScaledAVX512(SB), NOSPLIT, $0-32
+	MOVSD        factor+24(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         blocks+16(FP), DX
+
+block:
+	VMOVUPS     (AX), Z1
+	VFMADD231PD (CX), Z0, Z1
+	VMOVUPD     Z1, (AX)
+	VMOVUPS     64(AX), Z1
+	VFMADD231PD 64(CX), Z0, Z1
+	VMOVUPD     Z1, 64(AX)
+	VMOVUPS     128(AX), Z1
+	VFMADD231PD 128(CX), Z0, Z1
+	VMOVUPD     Z1, 128(AX)
+	VMOVUPS     192(AX), Z1
+	VFMADD231PD 192(CX), Z0, Z1
+	VMOVUPD     Z1, 192(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	DECQ        DX
+	JNZ         block
+	VZEROUPPER
+	RET
+
 // func peakAVX2(rounds int)
 // Requires: AVX, FMA3
 TEXT ·peakAVX2(SB), NOSPLIT, $0-8
@@ -3453,5 +3518,132 @@ row:
 	ADDQ         $0x20, R9
 	SUBQ         $0x20, R11
 	JGT          channels
+	VZEROUPPER
+	RET
+
+// func dotAVX2(x *float64, y *float64, blocks int) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·dotAVX2(SB), NOSPLIT, $0-32
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   x+0(FP), AX
+	MOVQ   y+8(FP), CX
+	MOVQ   blocks+16(FP), DX
+
+block:
+	VMOVUPS      (AX), Y4
+	VFMADD231PD  (CX), Y4, Y0
+	VMOVUPS      32(AX), Y4
+	VFMADD231PD  32(CX), Y4, Y1
+	VMOVUPS      64(AX), Y4
+	VFMADD231PD  64(CX), Y4, Y2
+	VMOVUPS      96(AX), Y4
+	VFMADD231PD  96(CX), Y4, Y3
+	VMOVUPS      128(AX), Y4
+	VFMADD231PD  128(CX), Y4, Y0
+	VMOVUPS      160(AX), Y4
+	VFMADD231PD  160(CX), Y4, Y1
+	VMOVUPS      192(AX), Y4
+	VFMADD231PD  192(CX), Y4, Y2
+	VMOVUPS      224(AX), Y4
+	VFMADD231PD  224(CX), Y4, Y3
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	DECQ         DX
+	JNZ          block
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	MOVSD        X1, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func addScaledAVX2(x *float64, y *float64, blocks int, factor float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
+	MOVSD        factor+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         blocks+16(FP), DX
+
+block:
+	VMOVUPS     (AX), Y1
+	VFMADD231PD (CX), Y0, Y1
+	VMOVUPD     Y1, (AX)
+	VMOVUPS     32(AX), Y1
+	VFMADD231PD 32(CX), Y0, Y1
+	VMOVUPD     Y1, 32(AX)
+	VMOVUPS     64(AX), Y1
+	VFMADD231PD 64(CX), Y0, Y1
+	VMOVUPD     Y1, 64(AX)
+	VMOVUPS     96(AX), Y1
+	VFMADD231PD 96(CX), Y0, Y1
+	VMOVUPD     Y1, 96(AX)
+	VMOVUPS     128(AX), Y1
+	VFMADD231PD 128(CX), Y0, Y1
+	VMOVUPD     Y1, 128(AX)
+	VMOVUPS     160(AX), Y1
+	VFMADD231PD 160(CX), Y0, Y1
+	VMOVUPD     Y1, 160(AX)
+	VMOVUPS     192(AX), Y1
+	VFMADD231PD 192(CX), Y0, Y1
+	VMOVUPD     Y1, 192(AX)
+	VMOVUPS     224(AX), Y1
+	VFMADD231PD 224(CX), Y0, Y1
+	VMOVUPD     Y1, 224(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	DECQ        DX
+	JNZ         block
+	VZEROUPPER
+	RET
+
+// func interpolateAVX2(out *float64, image *float64, taps *int, count int, row int, corners int, fill float64)
+// Requires: AVX, FMA3, SSE2
+TEXT ·interpolateAVX2(SB), NOSPLIT, $0-56
+	MOVQ  out+0(FP), AX
+	MOVQ  image+8(FP), CX
+	MOVQ  taps+16(FP), DX
+	MOVQ  count+24(FP), BX
+	MOVQ  row+32(FP), SI
+	MOVQ  corners+40(FP), DI
+	MOVSD fill+48(FP), X0
+
+pixel:
+	MOVQ         (DX), R8
+	VMOVSD       X0, (AX)
+	CMPQ         R8, DI
+	JCC          next
+	LEAQ         (CX)(R8*8), R8
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSD 8(DX), Y2
+	VFMADD231PD  (R8), Y2, Y1
+	ADDQ         SI, R8
+	VBROADCASTSD 16(DX), Y2
+	VFMADD231PD  (R8), Y2, Y1
+	ADDQ         SI, R8
+	VBROADCASTSD 24(DX), Y2
+	VFMADD231PD  (R8), Y2, Y1
+	ADDQ         SI, R8
+	VBROADCASTSD 32(DX), Y2
+	VFMADD231PD  (R8), Y2, Y1
+	ADDQ         SI, R8
+	VMULPD       40(DX), Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X1, X2, X2
+	VHADDPD      X2, X2, X2
+	VMOVSD       X2, (AX)
+
+next:
+	ADDQ $0x48, DX
+	ADDQ $0x08, AX
+	DECQ BX
+	JNZ  pixel
 	VZEROUPPER
 	RET

@@ -6,6 +6,6 @@ package kernel
 var (
 	rampKernels     [AVX512 + 1]*rampSet
 	winogradKernels [AVX512 + 1][4]winogradKernel
+	matchers        [AVX512 + 1]matcher
+	doubleKernels   [AVX512 + 1]*doubleSet
 )
-
-var matchers [AVX512 + 1]matcher

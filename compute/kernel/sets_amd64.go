@@ -39,3 +39,8 @@ var winogradKernels = [AVX512 + 1][4]winogradKernel{
 }
 
 var matchers = [AVX512 + 1]matcher{AVX512: {16, matchAVX512}, AVX2: {8, matchAVX2}}
+
+var doubleKernels = [AVX512 + 1]*doubleSet{
+	AVX512: {dotAVX512, addScaledAVX512, interpolateAVX2},
+	AVX2:   {dotAVX2, addScaledAVX2, interpolateAVX2},
+}

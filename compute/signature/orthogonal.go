@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"clutterlab/compute/kernel"
 )
 
 // dependent is the share of a vector's length below which what is new in it is taken for rounding error.
@@ -15,8 +17,8 @@ const dependent = 1e-6
 func Reject(v []float64, basis [][]float64) []float64 {
 	along := make([]float64, len(basis))
 	for k, q := range basis {
-		along[k] = floats.Dot(v, q)
-		floats.AddScaled(v, -along[k], q)
+		along[k] = kernel.Dot(v, q)
+		kernel.AddScaled(v, -along[k], q)
 	}
 	return along
 }
@@ -24,7 +26,7 @@ func Reject(v []float64, basis [][]float64) []float64 {
 // Orthonormalise makes v the next vector of basis, by Gram–Schmidt. It becomes zero if it depends on
 // those before it, or if what is new in it is no longer than noise.
 func Orthonormalise(v []float64, basis [][]float64, noise float64) {
-	length := func() float64 { return math.Sqrt(floats.Dot(v, v)) }
+	length := func() float64 { return math.Sqrt(kernel.Dot(v, v)) }
 	before := length()
 	Reject(v, basis)
 	after := length()

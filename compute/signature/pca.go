@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"clutterlab/compute/grid"
+	"clutterlab/compute/kernel"
 	"clutterlab/compute/parallel"
 )
 
@@ -64,7 +65,7 @@ func Leading(ctx context.Context, chips []grid.Grid, atMost int) (*Components, e
 		}
 	}
 	// Equal chips still differ from their mean by its rounding error.
-	if atMost <= 0 || scatter <= 1e-22*float64(len(chips))*floats.Dot(c.Mean.Data, c.Mean.Data) {
+	if atMost <= 0 || scatter <= 1e-22*float64(len(chips))*kernel.Dot(c.Mean.Data, c.Mean.Data) {
 		return c, nil
 	}
 
@@ -89,7 +90,7 @@ func (c *Components) extract(span, scores [][]float64, atMost int, scatter float
 	gram := mat.NewSymDense(n, nil)
 	parallel.Each(n, func(_, i int) {
 		for j := i; j < n; j++ {
-			gram.SetSym(i, j, floats.Dot(scores[i], scores[j]))
+			gram.SetSym(i, j, kernel.Dot(scores[i], scores[j]))
 		}
 	})
 	var eigen mat.EigenSym
@@ -102,7 +103,7 @@ func (c *Components) extract(span, scores [][]float64, atMost int, scatter float
 	for k := n - 1; k >= max(n-atMost, 0) && values[k] > 1e-12*scatter; k-- {
 		v := grid.New(c.Mean.H, c.Mean.W)
 		for i, s := range span {
-			floats.AddScaled(v.Data, mixes.At(i, k), s)
+			kernel.AddScaled(v.Data, mixes.At(i, k), s)
 		}
 		floats.Scale(math.Copysign(1/floats.Norm(v.Data, 2), floats.Max(v.Data)+floats.Min(v.Data)), v.Data)
 		c.Vectors = append(c.Vectors, v)

@@ -59,7 +59,9 @@ func main() {
 		s.ramps()
 		s.match()
 		s.winograd(constants)
+		s.doubles()
 	}
+	interpolate()
 	Generate()
 	writeNEON()
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -30,11 +31,16 @@ func (runCommand) Help() string {
 		"To find targets in frames, use tcr detect.\n\n" + examples("run builtin:synthetic chips.npy --out responses.npy")
 }
 
+// garbagePercent puts off collections. Most memory is in use to the end, and early ones would slow a short run by a tenth.
+const garbagePercent = 800
+
 func (r *runCommand) Run(c *console.Console) error {
+	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	model, err := weights.Load(c.Files, r.Model)
 	if err != nil {
 		return err
 	}
+	go model.Runner() // It is made once, while the images are read.
 	if err := checkOut(r.Out, ".npy"); err != nil {
 		return err
 	}
