@@ -84,9 +84,9 @@ func (s *Survey) thin() {
 
 // fit adds up periodograms in groups that do not depend on the number of cores.
 func (s *Survey) fit(patches []Patch) {
-	const groupPixels = 1 << 17
+	const mostGroups, fewestInGroup = 32, 8
 	h, w := s.power.H, s.power.W
-	groups := slices.Collect(slices.Chunk(patches, max(groupPixels/(h*w), 1)))
+	groups := slices.Collect(slices.Chunk(patches, max(len(patches)/mostGroups+1, fewestInGroup)))
 	sums := make([]grid.Grid, len(groups))
 	parallel.Each(len(groups), func(_, i int) {
 		image, f := grid.New(h, w), fourier.NewHalf(h, w)

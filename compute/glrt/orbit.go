@@ -114,19 +114,28 @@ func (o *orbit) plane(angle int) (p *plane, halfTurned bool) {
 // difference sets y to x, with the pose undone, less the template of that pose's plane.
 func (o *orbit) difference(y, x field, at site) *plane {
 	p, halfTurned := o.plane(at.angle)
-	sign, n := 1.0, 2*o.space.h
-	if halfTurned {
-		sign = -1
+	if o.unshift(y, x, at); halfTurned {
+		halfTurn(y)
 	}
-	for kx, across := range o.across[at.column] {
-		x, y, t := x[kx*n:][:n], y[kx*n:][:n], p.template[kx*n:][:n]
-		for ky, down := range o.down[at.row] {
-			v := complex(x[2*ky], x[2*ky+1]) * (down * across)
-			y[2*ky], y[2*ky+1] = real(v)-t[2*ky], sign*imag(v)-t[2*ky+1]
-		}
-	}
+	kernel.AddScaled(y, -1, p.template)
 	y[0] -= o.pedestal
 	return p
+}
+
+// unshift sets y to x, with the shift of a pose undone.
+func (o *orbit) unshift(y, x field, at site) {
+	if at.row == o.shift && at.column == o.shift {
+		copy(y, x)
+		return
+	}
+	n := 2 * o.space.h
+	for kx, across := range o.across[at.column] {
+		x, y := x[kx*n:][:n], y[kx*n:][:n]
+		for ky, down := range o.down[at.row] {
+			v := complex(x[2*ky], x[2*ky+1]) * (down * across)
+			y[2*ky], y[2*ky+1] = real(v), imag(v)
+		}
+	}
 }
 
 // distance returns the squared distance from x to one pose of the target, with the signature fitted.

@@ -101,14 +101,17 @@ func (c *Components) extract(span, scores [][]float64, atMost int, scatter float
 	eigen.VectorsTo(&mixes)
 	values := eigen.Values(nil)
 	for k := n - 1; k >= max(n-atMost, 0) && values[k] > 1e-12*scatter; k-- {
-		v := grid.New(c.Mean.H, c.Mean.W)
-		for i, s := range span {
-			kernel.AddScaled(v.Data, mixes.At(i, k), s)
-		}
-		floats.Scale(math.Copysign(1/floats.Norm(v.Data, 2), floats.Max(v.Data)+floats.Min(v.Data)), v.Data)
-		c.Vectors = append(c.Vectors, v)
 		c.Deviations = append(c.Deviations, math.Sqrt(values[k]/float64(chips-1)))
 		c.Shares = append(c.Shares, values[k]/scatter)
 	}
+	c.Vectors = make([]grid.Grid, len(c.Shares))
+	parallel.Each(len(c.Vectors), func(_, k int) {
+		v := grid.New(c.Mean.H, c.Mean.W)
+		for i, s := range span {
+			kernel.AddScaled(v.Data, mixes.At(i, n-1-k), s)
+		}
+		floats.Scale(math.Copysign(1/floats.Norm(v.Data, 2), floats.Max(v.Data)+floats.Min(v.Data)), v.Data)
+		c.Vectors[k] = v
+	})
 	return nil
 }
