@@ -26,7 +26,7 @@ type bank struct {
 	bias   []float32 // minus the energy of each angle's template
 }
 
-// panel is some columns of a bank, all of one part, with a row for each coefficient of a field.
+// panel is the even parts of some columns of a bank and then their odd parts, with a row for each coefficient of a field.
 type panel struct {
 	kernel.Matrix
 	left int
@@ -48,24 +48,20 @@ func newBank(ctx context.Context, o *orbit) (*bank, error) {
 		if width = b.half - left; width > widestPanel {
 			width = panelWidth
 		}
-		for part := range 2 {
-			b.panels = append(b.panels, panel{kernel.Dense(nil, len(o.space.gain), width), part*b.half + left})
-		}
+		b.panels = append(b.panels, panel{kernel.Dense(nil, len(o.space.gain), 2*width), left})
 	}
-	return b, parallel.For(ctx, len(b.panels)/2, func(_, i int) error {
-		even, odd := &b.panels[2*i], &b.panels[2*i+1]
-		even.Data, odd.Data = kernel.Floats(even.Rows*even.Cols), kernel.Floats(odd.Rows*odd.Cols)
-		spread(even.Matrix, odd.Matrix, vectors[even.left:min(even.left+even.Cols, len(vectors))])
+	return b, parallel.For(ctx, len(b.panels), func(_, i int) error {
+		b.panels[i].fill(vectors)
 		return nil
 	})
 }
 
-// spread makes the real parts of the vectors the columns of even, and the imaginary parts those of odd.
-func spread(even, odd kernel.Matrix, vectors []field) {
-	for i := range even.Rows {
-		re, im := even.Data[i*even.Cols:][:len(vectors)], odd.Data[i*odd.Cols:][:len(vectors)]
+func (p *panel) fill(vectors []field) {
+	p.Data, vectors = kernel.Floats(p.Rows*p.Cols), vectors[p.left:min(p.left+p.Cols/2, len(vectors))]
+	for i := range p.Rows {
+		even, odd := p.Data[i*p.Cols:][:len(vectors)], p.Data[i*p.Cols+p.Cols/2:][:len(vectors)]
 		for j, v := range vectors {
-			im[j], re[j] = float32(v[2*i+1]), float32(v[2*i])
+			odd[j], even[j] = float32(v[2*i+1]), float32(v[2*i])
 		}
 	}
 }
@@ -103,26 +99,31 @@ type correlator struct{ shifted, sums []float32 }
 
 func newCorrelator(s *space, lags int) correlator {
 	rows := 2 * lags * fourier.Columns(s.w)
-	return correlator{kernel.Floats(rows * s.h), kernel.Floats(rows * widestPanel)}
+	return correlator{kernel.Floats(rows * s.h), kernel.Floats(rows * 2 * widestPanel)}
 }
 
-// correlate sets products to the inner products of x, less so much DC, with the vectors of o at every shift.
-func (c correlator) correlate(products kernel.Matrix, o *orbit, x field, dc float64) {
+// correlate sets products to the inner products of a field with the vectors of o at every shift.
+// The field is the one last given to shiftDown, but with so much DC.
+func (c correlator) correlate(products kernel.Matrix, o *orbit, dc float64) {
 	h, columns, lags := o.space.h, fourier.Columns(o.space.w), o.lags()
-	c.shiftDown(o, x, dc)
+	for lag := range lags {
+		c.shifted[lag*h] = float32(dc)
+	}
 	for _, p := range o.bank.panels {
 		for kx := range columns {
 			kernel.Mul(kernel.Dense(c.sums[kx*2*lags*p.Cols:], 2*lags, p.Cols), kernel.Dense(c.shifted[kx*2*lags*h:], 2*lags, h), p.Slice(kx*h, 0, h, p.Cols))
 		}
 		for row := range lags {
-			sums := kernel.Strided(c.sums[row*p.Cols:], 2*columns, p.Cols, lags*p.Cols)
-			kernel.Mul(products.Slice(row*lags, p.left, lags, p.Cols), o.bank.across[p.left/o.bank.half], sums)
+			for part, across := range o.bank.across {
+				sums := kernel.Strided(c.sums[row*p.Cols+part*p.Cols/2:], 2*columns, p.Cols/2, lags*p.Cols)
+				kernel.Mul(products.Slice(row*lags, part*o.bank.half+p.left, lags, p.Cols/2), across, sums)
+			}
 		}
 	}
 }
 
 // shiftDown lays x out with each vertical shift undone, indexed by kx, real or imaginary, shift and ky.
-func (c correlator) shiftDown(o *orbit, x field, dc float64) {
+func (c correlator) shiftDown(o *orbit, x field) {
 	h, lags := o.space.h, o.lags()
 	for kx := range fourier.Columns(o.space.w) {
 		row := func(part, lag int) []float32 { return c.shifted[((2*kx+part)*lags+o.shift+lag)*h:][:h] }
@@ -131,7 +132,7 @@ func (c correlator) shiftDown(o *orbit, x field, dc float64) {
 			re[ky], im[ky] = float32(column[2*ky]), float32(column[2*ky+1])
 		}
 		if kx == 0 {
-			re[0] = float32(x[0] - dc)
+			re[0] = 0 // DC is left to correlate.
 		}
 		for lag := 1; lag <= o.shift; lag++ {
 			reDown, imDown, reUp, imUp := row(0, lag), row(1, lag), row(0, -lag), row(1, -lag)

@@ -48,7 +48,7 @@ func Memory(h, w, rotations, shift, k int) int64 {
 	columns := vectors + kernel.Lanes
 	orbits := 2 * coefficients * (16*vectors + 8*columns)
 	products := 2 * 8 * lags * lags * columns
-	worker := 3*products + 8*lags*(coefficients+float64(fourier.Columns(w))*widestPanel) + 400*coefficients
+	worker := 3*products + 8*lags*(coefficients+float64(fourier.Columns(w))*2*widestPanel) + 400*coefficients
 	truths := 2*products + 16*coefficients*float64(rotations)
 	return int64(min(orbits+truths+TableBytes+float64(parallel.Workers)*worker, math.MaxInt64/2))
 }

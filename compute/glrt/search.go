@@ -114,22 +114,25 @@ func (o *orbit) shifts(angle int) iter.Seq[site] {
 // single reports whether the orbit has one pose, and so needs no search.
 func (o *orbit) single() bool { return o.rotations == 1 && o.shift == 0 }
 
-// project sets the products of orbit h to those of x, less so many pedestals.
-func (b *bench) project(h int, x field, pedestals float64) *search {
-	s := b.searches[h]
-	if !s.single() {
-		b.correlate(s.products, s.orbit, x, pedestals*s.pedestal)
+// project sets the products of each orbit that needs a search to those of x, less so many pedestals.
+func (b *bench) project(x field, pedestals float64) {
+	shifted := false // Such orbits have the same shifts.
+	for _, s := range b.searches {
+		if s.single() {
+			continue
+		}
+		if !shifted {
+			b.shiftDown(s.orbit, x)
+			shifted = true
+		}
+		b.correlate(s.products, s.orbit, x[0]-pedestals*s.pedestal)
 	}
-	return s
 }
 
 // statistic returns Λ of x (eq. 35) at a clutter level of 1.
 func (b *bench) statistic(x field) float64 {
-	var more [2]kernel.Matrix
-	for h := range more {
-		more[h] = b.project(h, x, 1).nothing
-	}
-	return b.decide(x, more)
+	b.project(x, 1)
+	return b.decide(x, [2]kernel.Matrix{b.searches[0].nothing, b.searches[1].nothing})
 }
 
 // decide is statistic, given that the products of x are those on the bench plus more.

@@ -100,7 +100,8 @@ func (f fit) nearer(other fit) bool { return f.distance() < (1-1e-10)*other.dist
 // scan scores every pose of orbit h against x.
 func (b *bench) scan(h int, x field) *search {
 	s := b.searches[h]
-	b.correlate(s.products, s.orbit, x, s.pedestal)
+	b.shiftDown(s.orbit, x)
+	b.correlate(s.products, s.orbit, x[0]-s.pedestal)
 	s.rank(s.nothing)
 	return s
 }

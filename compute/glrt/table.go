@@ -46,15 +46,17 @@ func (s *Simulator) newTable() [][2]entry {
 }
 
 func (e *entry) fill(b *bench, sprites []sprite, pose Pose) {
-	for _, s := range sprites {
-		e.fields = append(e.fields, b.space.posed(b.space.newField(), b.easel, s, pose))
-	}
 	for i, o := range b.orbits {
-		n, dc := o.productValues(), o.pedestal
-		e.products[i] = kernel.Dense(kernel.Floats(len(sprites)*n), len(sprites), n)
-		for k, x := range e.fields {
-			b.correlate(o.asProducts(e.products[i].Data[k*n:]), o, x, dc)
-			dc = 0
+		e.products[i] = kernel.Dense(kernel.Floats(len(sprites)*o.productValues()), len(sprites), o.productValues())
+	}
+	for k, s := range sprites {
+		x, pedestals := b.space.posed(b.space.newField(), b.easel, s, pose), 0.0
+		if e.fields = append(e.fields, x); k == 0 {
+			pedestals = 1
+		}
+		for i, o := range b.orbits {
+			b.shiftDown(o, x)
+			b.correlate(o.asProducts(e.products[i].Data[k*o.productValues():]), o, x[0]-pedestals*o.pedestal)
 		}
 	}
 }
@@ -93,8 +95,7 @@ func (b *bench) room(h int) image {
 // prepare does the work on b.noise that every call of statistic shares.
 func (s *Simulator) prepare(b *bench) {
 	if s.table != nil {
-		b.project(0, b.noise, 0)
-		b.project(1, b.noise, 0)
+		b.project(b.noise, 0)
 	}
 }
 
