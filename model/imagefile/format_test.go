@@ -168,6 +168,7 @@ func TestRefusals(t *testing.T) {
 		"large.pgm":    {[]byte("P5 99999 99999 255\n"), "limit of 100 megapixels"},
 		"hollow.pgm":   {[]byte("P2 9999 9999 255\n1"), "cut off"},
 		"large.npy":    {npyFile("<f4", "False", "(4294967296, 4294967296)", nil), "limit of 100 megapixels"},
+		"rgb.npy":      {npyFile("|u1", "False", "(20, 16, 3)", make([]byte, 960)), "colour image"},
 		"long.npy":     {npyFile("<f4", "False", "(9000, 512, 640)", nil), "500 megapixels"},
 		"many.npy":     {npyFile("|u1", "False", "(9000000, 1, 1)", nil), "1000000 frames"},
 		"hollow.npy":   {npyFile("<f4", "False", "(9000, 9000)", nil), "cut off"},

@@ -48,8 +48,8 @@ func Short(v float64) string {
 // Probability returns p in about six characters, without rounding a small rate to 0: 0.0668, 3.2e-7.
 func Probability(p float64) string {
 	switch {
-	case p == 0 || p == 1:
-		return Exact(p)
+	case p == 0:
+		return "0"
 	case p < 1e-3:
 		return scientific(p, 1)
 	default:

@@ -2,6 +2,7 @@
 package recovery
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -39,20 +40,37 @@ func (f Folder) flag() string { return filepath.Join(string(f), "new") }
 // TakeNews reports whether a scenario has been kept since it was last called.
 func (f Folder) TakeNews() bool { return os.Remove(f.flag()) == nil }
 
-// Keep saves a scenario, and drops the oldest past the number kept.
-func (f Folder) Keep(s scenario.Scenario) error {
+// baselineSuffix names the file of a scenario's pinned baseline, beside its own.
+const baselineSuffix = ".pinned"
+
+// Baseline returns the baseline that was kept with the scenario at path, or nil.
+func Baseline(path string) *scenario.Scenario {
+	if pinned, err := scenario.Load(files.Disk, path+baselineSuffix); err == nil {
+		return &pinned
+	}
+	return nil
+}
+
+// Keep saves a scenario with its baseline, if it has one, and drops the oldest past the number kept.
+func (f Folder) Keep(s scenario.Scenario, pinned *scenario.Scenario) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return files.Named(string(f), err)
 	}
-	if err := s.Save(filepath.Join(string(f), time.Now().UTC().Format("20060102-150405.000000")+".toml")); err != nil {
+	path := filepath.Join(string(f), time.Now().UTC().Format("20060102-150405.000000")+".toml")
+	if err := s.Save(path); err != nil {
 		return err
+	}
+	if pinned != nil {
+		if err := pinned.Save(path + baselineSuffix); err != nil {
+			return err
+		}
 	}
 	if err := files.Write(f.flag(), nil); err != nil {
 		return err
 	}
 	all := f.List()
 	for _, old := range all[min(kept, len(all)):] {
-		if err := os.Remove(old); err != nil {
+		if err := errors.Join(os.Remove(old), os.RemoveAll(old+baselineSuffix)); err != nil {
 			return files.Named(old, err)
 		}
 	}

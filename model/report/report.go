@@ -5,6 +5,7 @@ package report
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"clutterlab/compute/grid"
@@ -44,7 +45,8 @@ type ROC struct {
 	Gaussian *Sample
 	Far      *roc.Tail
 	Chips    [2]grid.Grid // One draw of each hypothesis in its clutter.
-	Rivals   int          // The most wrong poses that are nearly as near as the nearest.
+
+	unsearched *Sample // The same detector at one known pose, if that was simulated.
 
 	// Stage is the work under way, with Done of its Total parts; it is empty in a whole report.
 	Stage       string
@@ -97,9 +99,21 @@ func (r Request) traces() []Trace {
 		}
 	}
 	if r.Pinned != (scenario.Scenario{}) {
-		add("pinned", pinnedColour, r.Pinned, true)
+		add(pinnedName(s, r.Pinned), pinnedColour, r.Pinned, true)
 	}
 	return traces
+}
+
+// pinnedName says how a baseline differs, if that takes few words.
+func pinnedName(s, pinned scenario.Scenario) string {
+	const longest = 16
+	if changes := pinned.Question().Since(s.Question()); len(changes) == 1 {
+		key, value, _ := strings.Cut(changes[0], "=")
+		if change := key[strings.LastIndex(key, ".")+1:] + "=" + value; len(change) <= longest && !strings.Contains(value, ",") {
+			return "pinned " + change
+		}
+	}
+	return "pinned"
 }
 
 func normName(s scenario.Scenario) string {
@@ -209,6 +223,12 @@ func (b *builder) reachTail() (err error) {
 		}
 	})
 	return err
+}
+
+// Baseline returns the trace of the pinned scenario, and whether there is one.
+func (r ROC) Baseline() (Trace, bool) {
+	last := r.Traces[len(r.Traces)-1]
+	return last, last.Colour == pinnedColour
 }
 
 // Own returns the trace of the scenario's own detector.

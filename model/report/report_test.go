@@ -45,6 +45,9 @@ func TestTrustNamesTheAssumptionThatIsBroken(t *testing.T) {
 			t.Errorf("%v gives %+v, want the cause %q", assignments, trust, cause)
 		}
 	}
+	if trust := build(t, report.Request{Scenario: open(t, "clutter.true.sigma=0.8"), Trials: 4000}).Trust(); trust.Causes[0] != "many near poses" {
+		t.Errorf("an error that goes with the search, and not with the components, gives %+v", trust)
+	}
 	if trust := build(t, report.Request{Scenario: open(t), Trials: 20}).Trust(); trust.Level != report.Untested {
 		t.Errorf("20 trials give %+v", trust)
 	}
@@ -57,7 +60,7 @@ func TestTheFigureHasTheChosenTheMatchedAndTheEuclideanNorm(t *testing.T) {
 		names = append(names, series.Name)
 	}
 	slices.Sort(names)
-	want := []string{"Euclidean, formula", "assumed, formula", "assumed, simulated", "matched, formula", "pinned, formula", "pinned, simulated"}
+	want := []string{"Euclidean, formula", "assumed, formula", "assumed, simulated", "matched, formula", "pinned components=0, formula", "pinned components=0, simulated"}
 	if !slices.Equal(names, want) {
 		t.Errorf("got %q", names)
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"clutterlab/compute/roc"
+	"clutterlab/model/scenario"
 	"clutterlab/model/study"
 )
 
@@ -71,13 +72,6 @@ func (b *builder) simulate() error {
 	if b.Live && b.Done < b.Total {
 		Linger(b.ctx)
 	}
-	for h := range 2 {
-		explanation, err := b.Own().Analysis.Explain(b.ctx, h)
-		if err != nil {
-			return err
-		}
-		b.Rivals = max(b.Rivals, explanation.Rivals)
-	}
 	for finished := false; !finished; {
 		finished = true
 		for _, r := range b.running {
@@ -97,7 +91,25 @@ func (b *builder) simulate() error {
 		}
 	}
 	b.collect()
-	return nil
+	return b.withoutSearch()
+}
+
+// withoutSearch simulates the detector at one known pose, where that can tell the search's part in the formula's
+// error from the signatures'.
+func (b *builder) withoutSearch() error {
+	const trials = 4000
+	s := b.Scenario
+	if s.Pose.Rotations == 1 && s.Pose.Shift == 0 || !b.Own().hasSignatures() || b.Trust().Level < Rough {
+		return nil
+	}
+	s.Pose, s.Chip = scenario.Pose{Rotations: 1}, b.Own().Analysis.Chip
+	analysis, err := b.lab.Analyse(b.ctx, s)
+	if err != nil {
+		return b.ctx.Err() // The causes are then only less sure.
+	}
+	scores, err := analysis.Simulate(b.ctx, study.Draws{Seed: b.Seed, Gaussian: b.Gaussian != nil}, min(trials, b.Trials))
+	b.unsearched = newSample(scores, analysis.Formula)
+	return err
 }
 
 func (b *builder) done() (trials int) {

@@ -14,8 +14,9 @@ type Trust struct {
 	Level  TrustLevel
 	Error  float64  // The largest difference in a probability.
 	Causes []string // The likely ones, if it is off.
-	// Far is the real P_FC where the formula gives farRate, if the far tail was estimated and differs from that.
-	Far *roc.Rate
+	// Far is the real P_FC where the formula gives the small rate Promised, if it is known to differ.
+	Far      *roc.Rate
+	Promised float64
 }
 
 // TrustLevel grades the formula.
@@ -51,16 +52,20 @@ func (r ROC) Evidence() *Sample {
 	return r.Own().Simulated
 }
 
-const farRate = 1e-6
-
 // Trust judges the formula of the scenario's own detector.
 func (r ROC) Trust() Trust {
 	trust := r.trustInTheBulk()
-	if r.Far != nil {
+	compare := func(promised float64, real func(mu float64) roc.Rate) {
 		const tolerated = 1.5
-		if far := r.Far.PFC(r.Own().Analysis.Formula.Threshold(farRate)); far.Lo > tolerated*farRate || far.Hi < farRate/tolerated {
-			trust.Far = &far
+		if far := real(r.Own().Analysis.Formula.Threshold(promised)); far.Lo > tolerated*promised || far.Hi < promised/tolerated {
+			trust.Far, trust.Promised = &far, promised
 		}
+	}
+	if evidence := r.Evidence(); evidence != nil && evidence.Len(0) > 0 {
+		compare(1e-3, evidence.PFC)
+	}
+	if r.Far != nil && r.Gaussian == nil {
+		compare(1e-6, r.Far.PFC)
 	}
 	return trust
 }
@@ -82,43 +87,62 @@ func (r ROC) trustInTheBulk() Trust {
 	}
 }
 
-// causes lists the assumptions of the theorems that the scenario breaks. Where the same detector on Gaussian
-// clutter is much nearer to the formula, the clutter comes first.
+// causes lists what the formula's error is put down to. The clutter is blamed where the same detector does much
+// better on Gaussian fields, and the search where it does much better without one.
 func (r ROC) causes(evidence *Sample) []string {
 	var causes []string
 	own, s := r.Own(), r.Scenario
-	onGaussian := r.Gaussian
-	if own.Analysis.Clutter.Real == nil {
-		onGaussian = own.Simulated
+	modelled := r.modelled()
+	switch {
+	case modelled == nil:
+		modelled = evidence
+	case evidence == own.Observed && evidence.Error > modelled.Error+samplingError(evidence):
+		causes = append(causes, "chips unlike the model")
+	case r.Gaussian != nil && (evidence.Error > modelled.Error+samplingError(evidence) || r.heavyTailed()):
+		causes = append(causes, "clutter that is not Gaussian")
 	}
-	if onGaussian != nil && evidence.Error > onGaussian.Error+samplingError(evidence) {
-		if evidence == own.Observed {
-			causes = append(causes, "chips unlike the model")
-		} else {
-			causes = append(causes, "clutter that is not Gaussian")
-		}
-		if onGaussian.Error <= HoldsWithin {
-			return causes
-		}
+	if causes != nil && modelled.Error <= HoldsWithin {
+		return causes
 	}
-	signatures := len(own.Analysis.Targets[0].Basis)+len(own.Analysis.Targets[1].Basis) > 0
-	searches := s.Pose.Rotations > 1 || s.Pose.Shift > 0
-	if !s.Pose.SearchesTruth() {
+	unsearched, searched := modelled.Error, s.Pose.Rotations > 1 || s.Pose.Shift > 0
+	if r.unsearched != nil {
+		unsearched = r.unsearched.Error
+	}
+	switch {
+	case !s.Pose.SearchesTruth():
 		causes = append(causes, "the true pose is not searched")
-	}
-	if r.Rivals > 0 {
+	case searched && (r.unsearched == nil || unsearched < modelled.Error-HoldsWithin):
 		causes = append(causes, "many near poses")
 	}
-	if signatures && s.Components > 0 {
-		causes = append(causes, "signature fit")
+	if !own.hasSignatures() || unsearched < modelled.Error/3 {
+		return causes
 	}
-	if signatures && s.Strength > 0 {
+	if s.Strength > 0 {
 		causes = append(causes, "varying signatures")
 	}
-	if len(causes) == 0 && searches {
-		causes = append(causes, "pose search")
+	if s.Components > 0 {
+		causes = append(causes, "signature fit")
 	}
 	return causes
+}
+
+// modelled returns the simulation on Gaussian clutter, or nil.
+func (r ROC) modelled() *Sample {
+	if r.Own().Analysis.Clutter.Real != nil {
+		return r.Gaussian
+	}
+	return r.Own().Simulated
+}
+
+func (t Trace) hasSignatures() bool {
+	return len(t.Analysis.Targets[0].Basis)+len(t.Analysis.Targets[1].Basis) > 0
+}
+
+// heavyTailed reports whether real patches clearly give more of the rare false alarms than Gaussian fields do.
+func (r ROC) heavyTailed() bool {
+	const rare = 1e-3
+	patches := r.Own().Simulated
+	return patches != nil && patches.PFC(r.Gaussian.Threshold(rare)).Lo > 2*rare
 }
 
 // Lines returns the judgement in one line, in several lengths, longest first.
@@ -127,8 +151,8 @@ func (t Trust) Lines() []string {
 	switch {
 	case t.Level == Holds && t.Far != nil:
 		return []string{
-			fmt.Sprintf("The formula holds within %s, but not in the far tail: its P_FC of %s is really %s.", by, number.Exact(farRate), RateText(*t.Far)),
-			fmt.Sprintf("Holds within %s, but its %s is really %s.", by, number.Exact(farRate), RateText(*t.Far)),
+			fmt.Sprintf("The formula holds within %s, but not in the tail: its P_FC of %s is really %s.", by, number.Exact(t.Promised), RateText(*t.Far)),
+			fmt.Sprintf("Holds within %s, but its %s is really %s.", by, number.Exact(t.Promised), RateText(*t.Far)),
 		}
 	case t.Level == Untested:
 		return []string{"Too few trials to judge the formula."}

@@ -96,6 +96,12 @@ func Parse(text, name, folder string) (Scenario, error) {
 			return s, fmt.Errorf("%s:%d: %w", name, e.line, err)
 		}
 	}
+	for _, e := range entries {
+		table := e.key[:max(strings.LastIndex(e.key, "."), 0)]
+		if strings.HasPrefix(table, "clutter.") && !e.heading && lines[table+".model"] == 0 && !Must(e.key).Applies(s) {
+			return s, fmt.Errorf("%s:%d: %s has no effect on white clutter, which is the default; set %s.model too", name, e.line, e.key, table)
+		}
+	}
 	return s.apply(nil)
 }
 
@@ -190,6 +196,10 @@ func syntaxCause(line string, err error) string {
 		return "its lines end in CR alone; save it with LF or CRLF"
 	case strings.Contains(line, "\u00a0"):
 		return "it holds a no-break space, as pasted text may; type a plain space there"
+	case strings.ContainsAny(line, "“”‘’"):
+		return `it holds curly quotes, as a word processor makes; type straight ones, "`
+	case strings.Contains(line, `\`):
+		return `a \ in "double quotes" starts an escape; write the path with / or in 'single quotes'`
 	}
 	return strings.TrimPrefix(err.Error(), "toml: ")
 }

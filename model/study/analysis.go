@@ -92,8 +92,14 @@ func (a *Analysis) loadTargets(ctx context.Context) (err error) {
 	return nil
 }
 
+// shift returns how far the search goes. Shifts wrap round, so past half of the chip they only repeat.
+func (a *Analysis) shift() int {
+	const alwaysCheap = 8 // Up to here the search is as stated, and so is which of two equal poses is reported.
+	return min(a.scenario.Pose.Shift, max(a.Chip.H/2, a.Chip.W/2, alwaysCheap))
+}
+
 func (a *Analysis) memory() int64 {
-	return glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.scenario.Pose.Shift, a.scenario.Components) - glrt.TableBytes
+	return glrt.Memory(a.Chip.H, a.Chip.W, a.scenario.Pose.Rotations, a.shift(), a.scenario.Components) - glrt.TableBytes
 }
 
 // tableMemory is the most that a simulation keeps of its true poses and signatures.
@@ -111,7 +117,7 @@ func (a *Analysis) truthsSize() int64 {
 	if s.Pose.True.Random {
 		poses = s.Pose.Rotations
 	}
-	lags := 2*s.Pose.Shift + 1
+	lags := 2*a.shift() + 1
 	return min(16*int64(poses)*int64(2*a.Chip.H*a.Chip.W+lags*lags*s.Pose.Rotations*(s.Components+1)), a.memory())
 }
 
@@ -141,11 +147,11 @@ func (a *Analysis) loadClutter(ctx context.Context) (actual, norm *shape, err er
 // search finds the nearest wrong poses. Of the clutter, it depends only on the shape of the detector's norm.
 func (a *Analysis) search(ctx context.Context, norm *shape, cropped bool) (err error) {
 	s := a.scenario
-	key := detectorKey{a.Targets, s.Components, s.Pose.Rotations, s.Pose.Shift, norm, cropped}
+	key := detectorKey{a.Targets, s.Components, s.Pose.Rotations, a.shift(), norm, cropped}
 	a.detector, err = memoInLane(ctx, a.lab, key, a.memory(), func() (*glrt.Detector, int64, error) {
 		detector, err := glrt.NewDetector(ctx, glrt.Design{
 			Targets: [2]glrt.Target{a.Targets[0].Target, a.Targets[1].Target}, Components: s.Components,
-			Rotations: s.Pose.Rotations, Shift: s.Pose.Shift, Shape: norm.Spectrum, Cropped: cropped,
+			Rotations: s.Pose.Rotations, Shift: key.shift, Shape: norm.Spectrum, Cropped: cropped,
 		})
 		return detector, a.memory(), err
 	})

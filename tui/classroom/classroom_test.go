@@ -166,3 +166,14 @@ func TestTheTeacherLeavesAndReturns(t *testing.T) {
 		}
 	})
 }
+
+func TestATeachersArrivalLeavesWorkAlone(t *testing.T) {
+	c := &class{t: t}
+	student := c.add(false, true, 80, 24)
+	c.press(student, "p right")
+	work := student.Desk.Scenario
+	if c.press(c.add(true, false, 80, 24), "left"); student.Desk.Scenario != work || student.Desk.Pinned == nil {
+		t.Error("the student's work was replaced")
+	}
+	c.sees(student, "on your own", "f follow")
+}

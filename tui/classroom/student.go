@@ -38,8 +38,14 @@ func (s *Student) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
 		before, followed := s.Scene(), s.shown != nil
-		if command = s.update(msg, nil); followed && s.shown != nil && !reflect.DeepEqual(before, s.Scene()) {
+		scenario, pinned := s.desk.Scenario, s.desk.Pinned
+		switch command = s.update(msg, nil); {
+		case followed && s.shown != nil && !reflect.DeepEqual(before, s.Scene()):
 			command = tea.Batch(command, s.update(workbench.Change(s.branch), nil))
+		case s.shown == nil && s.own.following && (scenario != s.desk.Scenario || pinned != s.desk.Pinned):
+			// Work that was begun with no teacher there is not swept away when one comes.
+			s.own.following = false
+			s.room.report(s.member, s.own)
 		}
 	default:
 		command = s.update(msg, s.hear)
@@ -61,6 +67,8 @@ func (s *Student) hear() {
 	case scene == nil && s.shown != nil:
 		s.stopWatching()
 		s.desk.Message = desk.Message{Text: "The teacher has left. You will follow again when they are back.", Colour: canvas.Warn}
+	case scene == nil && s.desk.Message.Text == onYourOwn:
+		s.desk.Message = desk.Message{}
 	case scene != nil && s.own.following && scene != s.shown:
 		if s.shown == nil {
 			s.desk.Edit(scene.Scenario) // So that u goes back to the student's own work.
@@ -70,6 +78,8 @@ func (s *Student) hear() {
 	}
 }
 
+const onYourOwn = "You are on your own now. f follows the teacher again."
+
 func (s *Student) stopWatching() { s.shown, s.desk.Finished = nil, maps.Clone(s.own.finished) }
 
 func (s *Student) branch() {
@@ -77,7 +87,7 @@ func (s *Student) branch() {
 	s.own.following = false
 	s.room.report(s.member, s.own)
 	if s.desk.Message.Text == "" {
-		s.desk.Say("You are on your own now. f follows the teacher again.")
+		s.desk.Say(onYourOwn)
 	}
 }
 

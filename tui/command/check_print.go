@@ -107,6 +107,9 @@ func (s sheet) cases(r *check.Result) {
 		if k.Name == "" {
 			row[2] = "–"
 		}
+		if k.PD.Lo == 0 && k.PD.P > 0.5 { // Too few patches place the threshold, as a note below says.
+			row[3] = fmt.Sprintf("%.3f, provisional", k.PD.P)
+		}
 		if k.Copy {
 			row[3] = "chance: a copy"
 		}
@@ -197,6 +200,9 @@ func describeContrast(r *check.Result) string {
 	text := factor(r.Needed) + " would just meet it."
 	if len(r.Confusers) > 0 {
 		text = fmt.Sprintf("%s on every target would just meet it; the limit is %s.", factor(r.Needed), against(r.Hardest))
+	}
+	if given := r.Contrast; given != 1 {
+		text += " That is --contrast " + number.Exact(number.Round(given*r.Needed, 3)) + "."
 	}
 	switch loss := 20 * math.Log10(r.Euclidean/r.Needed); {
 	case r.AssumesWhite():

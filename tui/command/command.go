@@ -100,7 +100,7 @@ func run(commands any, args []string, c *console.Console, options ...kong.Option
 	case err != nil:
 		err = fmt.Errorf("%w (see --help)", err)
 	default:
-		err = parsed.Run(c)
+		err = parsed.Run(sparingOutputs(c, parsed))
 	}
 	switch {
 	case err == nil:
@@ -108,10 +108,25 @@ func run(commands any, args []string, c *console.Console, options ...kong.Option
 	case errors.Is(err, errNotMet):
 		return statusNotMet
 	case errors.Is(err, context.Canceled):
+		_, _ = fmt.Fprintln(c.Err, "clutterlab: interrupted")
 		return statusInterrupted
 	}
 	_, _ = fmt.Fprintln(c.Err, "clutterlab:", c.Look().Spell(files.Printable(err.Error())))
 	return statusBadInput
+}
+
+// sparingOutputs returns a console on which a command cannot read a file that its flags tell it to write.
+func sparingOutputs(c *console.Console, parsed *kong.Context) *console.Console {
+	spared := *c
+	for _, flag := range parsed.Flags() {
+		if path, named := parsed.FlagValue(flag).(string); named && !c.Remote && (flag.Name == "out" || flag.Name == "figure") {
+			var exists bool
+			if spared.Files, exists = files.Sparing(spared.Files, path); exists {
+				spared.Lab = study.New(spared.Files, c.Lab.Limits())
+			}
+		}
+	}
+	return &spared
 }
 
 func newParser(commands any, options ...kong.Option) *kong.Kong {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/alecthomas/kong"
@@ -48,6 +50,10 @@ func (h *host) serve(session *server.Session) int {
 	args := session.Args
 	if len(args) > 0 && args[0] == "clutterlab" { // So that a local command can be pasted whole.
 		args = args[1:]
+	}
+	if len(args) > 0 && slices.Contains([]string{"tcr", "synth", "serve", "lessons"}, args[0]) {
+		_, _ = fmt.Fprintf(session.Err, "clutterlab: %s is not offered over SSH; --help lists what is\n", args[0])
+		return statusBadInput
 	}
 	return run(&served{Workbench: servedWorkbench{host: h, session: session}}, args, &console.Console{
 		Context: session.Context, Out: session.Out, Err: session.Err, Files: h.lab.Files, Lab: h.lab,

@@ -3,6 +3,8 @@ package command
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 
 	"clutterlab/model/figure"
 	"clutterlab/model/figure/export"
@@ -21,6 +23,9 @@ type scenarioFlags struct {
 // analyse opens the scenario and analyses it, so that whatever is wrong with it comes out at once.
 func (f scenarioFlags) analyse(c *console.Console) (scenario.Scenario, *study.Analysis, error) {
 	s, err := scenario.Open(c.Files, f.Scenario, f.Set)
+	if errors.Is(err, fs.ErrNotExist) && filepath.Ext(f.Scenario) == "" {
+		err = fmt.Errorf("%w; if a command was meant, --help lists them", err)
+	}
 	if err != nil {
 		return s, nil, err
 	}

@@ -95,9 +95,10 @@ func openWorkbench(c *console.Console, origin desk.Origin, s scenario.Scenario, 
 		c.Printf("%s\n", files.Printable(note))
 	}
 	err = cmp.Or(unkept, err)
-	if d.Scenario != s && d.Scenario != d.Origin.Scenario {
-		if lost := unsaved.Keep(d.Scenario); lost != nil {
-			c.Printf("%s", d.Scenario.TOML(""))
+	work := cmp.Or(d.Shelved, &d.State)
+	if work.Scenario != s && work.Scenario != d.Origin.Scenario {
+		if lost := unsaved.Keep(work.Scenario, work.Pinned); lost != nil {
+			c.Printf("%s", work.Scenario.TOML(""))
 			return fmt.Errorf("the unsaved scenario is printed above, since it could not be kept: %w", lost)
 		}
 	}

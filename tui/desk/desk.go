@@ -57,6 +57,8 @@ type Desk struct {
 	Lessons  []lesson.Lesson
 	Step     string
 	Finished map[string]bool
+	// Shelved is the user's own work, while a lesson has the screen.
+	Shelved *State
 
 	history  history
 	written  map[string]bool

@@ -74,7 +74,7 @@ func marker(s figure.Series) rune {
 	if len(s.Points) == 1 {
 		return '◆'
 	}
-	return '•'
+	return []rune("•▪▴○▾□")[max(s.Colour, 0)%6]
 }
 
 func markerStyle(s figure.Series) canvas.Style {

@@ -162,7 +162,7 @@ func (w *Workbench) drawExplanation(c canvas.Canvas, y int) {
 	if message.Text == "" {
 		if row := w.chosen(); w.desk.Dialog == nil {
 			line := c.Sub(canvas.Rect{X: 1, Y: y, W: c.W - 1, H: 1})
-			if x := line.Text(0, 0, row.Help, canvas.Style{}); x+line.Width(row.Key)+3 <= line.W {
+			if x := line.Text(0, 0, row.Help, canvas.Style{}); row.Enter != nil && x+line.Width(row.Key)+3 <= line.W {
 				line.Text(x+2, 0, row.Key, canvas.Ink(canvas.Muted))
 			}
 		}

@@ -1,6 +1,11 @@
 package workbench
 
 import (
+	"cmp"
+	"context"
+
+	"clutterlab/model/recovery"
+	"clutterlab/model/scenario"
 	"errors"
 
 	"clutterlab/tui/canvas"
@@ -17,8 +22,18 @@ func (w *Workbench) OfferRecovery(paths []string, news bool) {
 		d.Message = desk.Message{Text: "R restores the changes that you left unsaved last time.", Colour: canvas.Warn}
 	}
 	w.Extra = append(w.Extra, desk.Action{Keys: keys("R"), Help: "Restore unsaved changes", Do: func() {
-		d.Load(paths[next], func() { d.Say("Restored. R again goes further back, and u undoes.") })
+		path := paths[next]
 		next = (next + 1) % len(paths)
+		var pinned *scenario.Scenario
+		d.Background(func(context.Context) error {
+			pinned = recovery.Baseline(path)
+			return nil
+		}, func(error) {
+			d.Load(path, func() {
+				d.Pinned = cmp.Or(pinned, d.Pinned)
+				d.Say("Restored. R again goes further back, and u undoes.")
+			})
+		})
 	}})
 }
 

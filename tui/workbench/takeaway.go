@@ -44,13 +44,17 @@ func (w *Workbench) export() {
 		d.Fail(errors.New("the plot is still being computed; export it in a moment"))
 	case d.Remote != "":
 		var table []byte
+		advice := ""
+		if _, ok := w.front().(desk.Commander); ok {
+			advice = " For a figure, press c."
+		}
 		d.Background(func(context.Context) (err error) {
 			table, err = export.Bytes(*panels[i].Figure, ".csv")
 			return err
 		}, func(err error) {
 			if d.Fail(err); err == nil {
 				d.Do(tea.SetClipboard(string(table)))
-				d.Say("The plot's points are on your clipboard, as CSV. For a figure, press c.")
+				d.Say("The plot's points are on your clipboard, as CSV." + advice)
 			}
 		})
 	default:

@@ -191,7 +191,8 @@ func TestTheCommandReproducesTheScreen(t *testing.T) {
 
 func TestUnsavedWorkComesBackOnOneKey(t *testing.T) {
 	folder, left := recovery.Folder(t.TempDir()), benchtest.New(t, 80, 24, "pose.shift=1").Desk.Scenario
-	if err := folder.Keep(left); err != nil {
+	baseline := left.WithRigidTemplates()
+	if err := folder.Keep(left, &baseline); err != nil {
 		t.Fatal(err)
 	}
 	b := benchtest.New(t, 80, 24)
@@ -199,7 +200,7 @@ func TestUnsavedWorkComesBackOnOneKey(t *testing.T) {
 	if !strings.Contains(b.Text(), "R restores") || folder.TakeNews() {
 		t.Errorf("the offer is missing, or would be made again:\n%s", b.Text())
 	}
-	if b.Press("R"); b.Desk.Scenario != left {
+	if b.Press("R"); b.Desk.Scenario != left || *b.Desk.Pinned != baseline {
 		t.Errorf("restored %+v", b.Desk.Scenario)
 	}
 }

@@ -109,11 +109,17 @@ func parseShape(tuple string) (raster.Block, error) {
 		}
 		shape = append(shape, n)
 	}
+	const leastSide = 16 // Of an image whose last axis is taken for channels.
 	switch {
 	case len(shape) == 4 && shape[1] == 1:
 		shape = slices.Delete(shape, 1, 2)
 	case len(shape) == 4 && shape[3] == 1:
 		shape = shape[:3]
+	case len(shape) == 3 && min(shape[0], shape[1]) >= leastSide && shape[2] == 1:
+		shape = shape[:2]
+	case len(shape) == 3 && min(shape[0], shape[1]) >= leastSide && (shape[2] == 3 || shape[2] == 4):
+		return raster.Block{}, fmt.Errorf("has the shape %s, which is a colour image more likely than a stack %d pixels wide: "+
+			"save it in grey, as (height, width)", tuple, shape[2])
 	case len(shape) > 3:
 		return raster.Block{}, fmt.Errorf("has the shape %s: save it as (height, width) or (frames, height, width)", tuple)
 	}

@@ -78,6 +78,10 @@ func (s *Screen) met(step lesson.Step) bool {
 // open sets the workbench up for a step.
 func (s *Screen) open(p place) {
 	d, step := s.desk, s.step(p)
+	if _, open := s.current(); !open {
+		own := d.Clone()
+		d.Shelved = &own
+	}
 	d.Edit(step.Start)
 	if d.Pinned = nil; step.Pin {
 		pinned := step.Start.Question()
@@ -95,6 +99,10 @@ func (s *Screen) open(p place) {
 func (s *Screen) close(next int) {
 	d := s.desk
 	maps.DeleteFunc(d.Options, func(key string, _ float64) bool { return key == lessonKey || key == stepKey })
+	if own := d.Shelved; own != nil {
+		d.Edit(own.Scenario)
+		d.State, d.Shelved = *own, nil
+	}
 	d.Screen = strings.ToLower(s.Title())
 	d.Selected[d.Screen] = rowKey(min(next, len(s.lessons())-1))
 }

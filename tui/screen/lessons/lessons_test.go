@@ -86,3 +86,12 @@ func TestAStepIsDoneByKeysAndCanBeStartedAgain(t *testing.T) {
 		t.Errorf("r left the step done or the threshold at %g", b.Desk.Scenario.Threshold)
 	}
 }
+
+func TestLeavingALessonBringsTheWorkBack(t *testing.T) {
+	b := benchtest.New(t, 80, 24)
+	b.Press("p right")
+	work, pinned := b.Desk.Scenario, b.Desk.Pinned
+	if b.Press("6 enter right X"); b.Desk.Scenario != work || b.Desk.Pinned != pinned || b.Desk.Step != "" {
+		t.Errorf("after the lesson the scenario is %+v", b.Desk.Scenario)
+	}
+}

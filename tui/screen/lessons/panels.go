@@ -80,7 +80,7 @@ func (s *Screen) Accompany(area canvas.Rect) ([]desk.Panel, canvas.Rect) {
 
 // Panels puts the list of lessons beside the steps of the chosen one.
 func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
-	list, page := area.CutLeft(min(area.W/2, 44))
+	list, page := area.CutLeft(min(area.W*11/20, 46))
 	chosen := max(slices.IndexFunc(s.Rows(), func(r desk.Row) bool { return r.Key == s.desk.Selected[s.desk.Screen] }), 0)
 	return []desk.Panel{
 		{Rect: list, Title: "Lessons", Settings: true},

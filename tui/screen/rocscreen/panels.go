@@ -45,10 +45,10 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	}
 	chips, settings := side.CutBottom(chipsHeight)
 	lower, curves := right.CutBottom(lowerHeight)
-	rates, densities := lower.CutRight(min(max(lower.W*2/5, 29), 56))
+	rates, densities := lower.CutRight(min(max(lower.W*2/5, 29), 58))
 	if area.H < shortScreen {
 		// Beside a lesson there are too few rows to stack the plot on the rates.
-		lower, curves = right.CutRight(25)
+		lower, curves = right.CutRight(27)
 		rates, densities = lower.CutBottom(ratesHeight)
 	}
 	stale := !s.report.Fresh()
@@ -69,11 +69,12 @@ func (s *Screen) curves(r canvas.Rect, stale bool) desk.Panel {
 	at := chosen.Point(roc.Rate{P: own.Analysis.Formula.PFC(mu)}, roc.Rate{P: own.Analysis.Formula.PCC(mu)})
 	f.Series = append(f.Series, figure.Series{Mark: figure.Dots, Colour: figure.Muted, Points: []figure.Point{at}})
 	a := own.Analysis
-	remark := fmt.Sprintf("β₀ %s  β₁ %s  γ₀ %s  γ₁ %s", number.Short(a.Beta[0]), number.Short(a.Beta[1]),
-		number.Short(a.Gamma[0]), number.Short(a.Gamma[1]))
-	if s.desk.Look.ASCII && r.W < 70 {
-		remark = fmt.Sprintf("β %.4g, %.4g  γ %.4g, %.4g", a.Beta[0], a.Beta[1], a.Gamma[0], a.Gamma[1])
-	}
+	beta0, gamma0 := number.Short(a.Beta[0]), number.Short(a.Gamma[0])
+	remark := canvas.New(r.W-len("| ROC -  |"), 0, s.desk.Look).Fitting(
+		fmt.Sprintf("β₀ %s  β₁ %s  γ₀ %s  γ₁ %s", beta0, number.Short(a.Beta[1]), gamma0, number.Short(a.Gamma[1])),
+		fmt.Sprintf("β %s, %s  γ %s, %s", beta0, number.Short(a.Beta[1]), gamma0, number.Short(a.Gamma[1])),
+		"γ₀ "+gamma0,
+	)
 	return desk.Panel{
 		Rect: r, Title: "ROC", Remark: remark, Figure: &f, Stale: stale,
 		Pick: func(pfc, _ float64) { s.aim(pfc) },

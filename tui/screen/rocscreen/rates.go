@@ -68,15 +68,19 @@ func (s *Screen) rates(r canvas.Rect, stale bool) desk.Panel {
 			remark += fmt.Sprintf(" %.3f", auc.real.P)
 		}
 	}
-	return desk.Panel{Rect: r, Title: "Rates", Remark: remark, Stale: stale, Draw: func(c canvas.Canvas) { drawRates(c, outcomes) }}
+	how := "simulated"
+	if s.report.Value.Own().Observed != nil {
+		how = "observed"
+	}
+	return desk.Panel{Rect: r, Title: "Rates", Remark: remark, Stale: stale, Draw: func(c canvas.Canvas) { drawRates(c, outcomes, how) }}
 }
 
-func drawRates(c canvas.Canvas, outcomes []outcome) {
-	const column, intervalWidth, longLabels = 8, 16, 18
+func drawRates(c canvas.Canvas, outcomes []outcome, how string) {
+	const column, intervalWidth, longLabels = 10, 16, 16
 	if c.H > len(outcomes)+2 {
-		c = c.Sub(c.Bounds().Centred(min(c.W-2, 56), len(outcomes)+1))
+		c = c.Sub(c.Bounds().Centred(min(c.W-2, 58), len(outcomes)+1))
 	}
-	labels := 7
+	labels := 5
 	if c.W >= longLabels+2*column && (c.W < labels+2*column+intervalWidth || c.W >= longLabels+2*column+intervalWidth) {
 		labels = longLabels
 	}
@@ -88,7 +92,7 @@ func drawRates(c canvas.Canvas, outcomes []outcome) {
 	upTo := func(x int) canvas.Canvas { return c.Sub(canvas.Rect{W: x, H: c.H}) }
 	formula, measured, muted := upTo(end-column), upTo(end), canvas.Ink(canvas.Muted)
 	formula.Right(0, "formula", muted)
-	measured.Right(0, "real", muted)
+	measured.Right(0, how, muted)
 	if intervals {
 		c.Right(0, "95% interval", muted)
 	}

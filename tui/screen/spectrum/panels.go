@@ -26,7 +26,7 @@ func (s *Screen) Panels(area canvas.Rect) []desk.Panel {
 	}
 	left, right := area.CutLeft(desk.SettingsWidth(area))
 	lower, upper := right.CutBottom(max(7, area.H*3/10))
-	fields, spectra := upper.CutRight(min(upper.H-2, upper.W/3) + 2)
+	fields, spectra := upper.CutRight(max(min(upper.H-2, upper.W/3), len(" assumed ")) + 2)
 	cost, bands := lower.CutRight(max(lower.W*2/5, 28))
 	var equaliser, tails canvas.Rect
 	const rowsOfSettings = 21
@@ -95,7 +95,7 @@ func (v view) drawFields(c canvas.Canvas) {
 	}
 	for i, name := range names {
 		half := c.Bounds().Row(i, 2)
-		if c.W > 2*c.H {
+		if c.W > 3*c.H {
 			half = c.Bounds().Column(i, 2)
 		}
 		v.fields[i].Captioned(c.Sub(half), name, canvas.Ink(canvas.Series(i)))

@@ -104,3 +104,8 @@ func (s *Screen) flatten() {
 	}
 	s.desk.Fail(s.desk.Assign(assignments...))
 }
+
+// Command returns the roc command that draws the spectra.
+func (*Screen) Command(scenario string) (words []string, file string) {
+	return []string{"roc", scenario, "--trials 0 --plot spectra"}, "spectra.pdf"
+}

@@ -136,9 +136,9 @@ func (s *Screen) solutionPanel(r canvas.Rect, sheet *sweep.Sheet) desk.Panel {
 		panel.Remark = "at " + y.Text(y.Value(s.nearest(1)))
 	}
 	panel.Draw = func(c canvas.Canvas) {
-		const labelWidth = 10
+		const labelWidth = 11
 		for y, source := range s.sources() {
-			c.Text(1, y, []string{"formula", "real"}[source], canvas.Ink(canvas.Muted))
+			c.Text(1, y, []string{"formula", "simulated"}[source], canvas.Ink(canvas.Muted))
 			line := c.Sub(canvas.Rect{X: labelWidth, Y: y, W: c.W - labelWidth, H: 1})
 			solution, known := s.solution(source)
 			style := canvas.Style{Bold: source == s.believed()}

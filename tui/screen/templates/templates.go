@@ -93,3 +93,8 @@ func (s *Screen) Actions() []desk.Action {
 		{Keys: []string{"a"}, Hint: "other truth", Help: "Take the other as true", Do: func() { s.desk.Cycle(truth) }},
 	}
 }
+
+// Command returns the roc command that draws β against angle.
+func (*Screen) Command(scenario string) (words []string, file string) {
+	return []string{"roc", scenario, "--trials 0 --plot angle"}, "angle.pdf"
+}
