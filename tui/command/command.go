@@ -81,6 +81,7 @@ func Main() int {
 	}
 	// With threads to spare, a key is answered at once even while every core computes.
 	runtime.GOMAXPROCS(parallel.Workers + 2)
+	putOffFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	width, _, _ := term.GetSize(os.Stdout.Fd()) // Zero off a terminal.

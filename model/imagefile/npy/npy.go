@@ -2,6 +2,7 @@
 package npy
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"clutterlab/compute/grid"
+	"clutterlab/compute/parallel"
 	"clutterlab/model/imagefile/raster"
 )
 
@@ -49,6 +51,9 @@ func open(r io.Reader, size int64) (raster.Block, error) {
 	block.Load = func() ([]grid.Grid, error) {
 		if block.Pixels()*int64(sample.Bits/8) > size {
 			return nil, raster.ErrCutOff
+		}
+		if file, seekable := r.(*io.SectionReader); seekable && order == "False" {
+			return loadApart(block, file, bigEndian)
 		}
 		return load(block, order == "True", func(dst []float64) error { return sample.Read(dst, r, bigEndian) })
 	}
@@ -125,6 +130,16 @@ func parseShape(tuple string) (raster.Block, error) {
 	}
 	shape = append([]int{1, 1, 1}, shape...)[len(shape):]
 	return raster.Block{Frames: shape[0], H: shape[1], W: shape[2]}, nil
+}
+
+// loadApart reads the frames that come next in a file, on every core.
+func loadApart(b raster.Block, file *io.SectionReader, bigEndian bool) ([]grid.Grid, error) {
+	start, _ := file.Seek(0, io.SeekCurrent) // Staying in place cannot fail.
+	frames, length := make([]grid.Grid, b.Frames), int64(b.H*b.W*b.Sample.Bits/8)
+	return frames, parallel.For(context.Background(), b.Frames, func(_, i int) error {
+		frames[i] = grid.New(b.H, b.W)
+		return b.Sample.Read(frames[i].Data, io.NewSectionReader(file, start+int64(i)*length, length), bigEndian)
+	})
 }
 
 func load(b raster.Block, fortran bool, read func([]float64) error) ([]grid.Grid, error) {

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -31,11 +30,7 @@ func (runCommand) Help() string {
 		"To find targets in frames, use tcr detect.\n\n" + examples("run builtin:synthetic chips.npy --out responses.npy")
 }
 
-// garbagePercent puts off collections. Most memory is in use to the end, and early ones would slow a short run by a tenth.
-const garbagePercent = 800
-
 func (r *runCommand) Run(c *console.Console) error {
-	defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 	model, err := weights.Load(c.Files, r.Model)
 	if err != nil {
 		return err
