@@ -38,7 +38,10 @@ func Compare(ctx context.Context, lab *study.Lab, s scenario.Scenario, watch fun
 	}
 	for h, e := range slices.Backward(t.Explanations[:]) {
 		series := betaSeries(h, points(e.Degrees, e.ByAngle))
-		series.Points = append(series.Points, figure.Point{X: 360, Y: e.ByAngle[0]})
+		const enoughForACurve = 8
+		if series.Points = append(series.Points, figure.Point{X: 360, Y: e.ByAngle[0]}); len(e.Degrees) < enoughForACurve {
+			series.Mark = figure.Dots
+		}
 		t.ByAngle.Series = append(t.ByAngle.Series, series)
 	}
 	t.ByAngle.Series = append(t.ByAngle.Series,

@@ -15,7 +15,7 @@ const MaxComponents = 32
 var Settings = slices.Concat(
 	[]*Setting{{
 		Key: "threshold", Label: "threshold μ", Min: -1e300, Max: 1e300, Step: 1,
-		Help:  "Λ above μ decides H₁. Raising it trades detections for fewer false alarms.",
+		Help:  "Λ above μ decides H₁. Raise it for fewer false alarms, and fewer hits.",
 		field: func(s *Scenario) any { return &s.Threshold },
 	}, {
 		Key: "compare", Label: "compare", Choices: []string{None, Euclidean, Matched, Rigid},

@@ -52,7 +52,7 @@ func (h *host) serve(session *server.Session) int {
 		args = args[1:]
 	}
 	if len(args) > 0 && slices.Contains([]string{"tcr", "synth", "serve", "lessons"}, args[0]) {
-		_, _ = fmt.Fprintf(session.Err, "clutterlab: %s is not offered over SSH; --help lists what is\n", args[0])
+		_, _ = fmt.Fprintf(session.Err, "clutterlab: %s is not offered over SSH (see --help)\n", args[0])
 		return statusBadInput
 	}
 	return run(&served{Workbench: servedWorkbench{host: h, session: session}}, args, &console.Console{
