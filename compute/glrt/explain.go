@@ -21,7 +21,6 @@ type Explanation struct {
 	ByAngle      []float64              // β if the wrong target had only that angle
 	ByComponents []float64              // β if it had only k components, from 0 to as many as it has
 	BandShares   [clutter.Bands]float64 // of β²; zeros if β is
-	Rivals       int                    // other wrong poses within 1 of β, which the formula ignores
 }
 
 // Explain describes β of hypothesis h, when the assumed clutter is level times the design's Shape.
@@ -43,12 +42,6 @@ func (s *Separation) Explain(h int, level float64) Explanation {
 	for k, at := range wrong.bestByComponents() {
 		least = min(least, wrong.fit(b.spare, x, at).squared[k], nearest.squared[k])
 		e.ByComponents = append(e.ByComponents, beta(least))
-	}
-	floor := wrong.score(nearest.at) - float32(level*(2*beta(nearest.distance())+1)) // (β + 1)² − β²
-	for at := range wrong.sites {
-		if at != nearest.at && wrong.score(at) >= floor {
-			e.Rivals++
-		}
 	}
 	return e
 }

@@ -90,7 +90,6 @@ func checkExplanation(t *testing.T, e glrt.Explanation, d glrt.Design, h int, ch
 	}
 	near(t, "the distance of the fitted image from its orbit", plainNearest(d, 1-h, e.Fitted).beta, 0, 1e-9)
 	near(t, "the sum of the bands", floats.Sum(e.BandShares[:]), 1, 1e-12)
-	near(t, "the rivals", float64(e.Rivals+1), float64(floats.Count(func(b float64) bool { return b <= want.beta+1 }, want.all)), 0)
 	for k, beta := range e.ByComponents {
 		d.Components = k
 		near(t, "β by components", beta, plainNearest(d, 1-h, chip).beta, 1e-6)
