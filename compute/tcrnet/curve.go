@@ -52,7 +52,7 @@ func NewCurve(frames []Matched) *Curve {
 		}
 	}
 	slices.SortFunc(c.events, func(a, b event) int { return cmp.Compare(b.score, a.score) })
-	c.Points = c.trace(slices.Repeat([]int{1}, len(frames)), math.Inf(1))
+	c.Points = c.trace(slices.Repeat([]int{1}, len(frames)), Point{Threshold: math.Inf(-1), FalseAlarms: math.Inf(1)})
 	for i, p := range c.Points[1:] {
 		hits := p.Pd * float64(c.Targets)
 		c.AveragePrecision += (p.Pd - c.Points[i].Pd) * hits / (hits + p.FalseAlarms*float64(c.Frames))
@@ -60,8 +60,8 @@ func NewCurve(frames []Matched) *Curve {
 	return c
 }
 
-// trace returns the points for frames that each count copies[i] times, until the false alarms a frame pass limit.
-func (c *Curve) trace(copies []int, limit float64) []Point {
+// trace returns the points for frames that each count copies[i] times, as far as end's threshold and false alarms.
+func (c *Curve) trace(copies []int, end Point) []Point {
 	var targets, hits, falseAlarms float64
 	for i, n := range copies {
 		targets += float64(n * c.targets[i])
@@ -74,7 +74,7 @@ func (c *Curve) trace(copies []int, limit float64) []Point {
 			falseAlarms += float64(copies[e.frame])
 		}
 		rate := falseAlarms / float64(c.Frames)
-		if rate > limit {
+		if rate > end.FalseAlarms || e.score < end.Threshold {
 			break
 		}
 		if i+1 == len(c.events) || c.events[i+1].score != e.score {
@@ -91,12 +91,29 @@ func pointAt(points []Point, rate float64) Point {
 	return points[sort.Search(len(points)-1, func(i int) bool { return points[i+1].FalseAlarms > rate })]
 }
 
+// Above returns the point that keeps the detections which score threshold or more.
+func (c *Curve) Above(threshold float64) Point { return pointAbove(c.Points, threshold) }
+
+func pointAbove(points []Point, threshold float64) Point {
+	return points[sort.Search(len(points)-1, func(i int) bool { return points[i+1].Threshold < threshold })]
+}
+
 const resamples = 1000
 
 // Intervals returns a 95% interval for Pd at each rate of false alarms a frame. It draws whole frames with
 // replacement, since the targets of one frame are found or missed together, and sets the threshold anew each time.
 func (c *Curve) Intervals(rates []float64) [][2]float64 {
-	draws := make([][]float64, len(rates))
+	return c.intervals(rates, pointAt, Point{Threshold: math.Inf(-1), FalseAlarms: slices.Max(rates)})
+}
+
+// IntervalsAbove is Intervals at fixed thresholds.
+func (c *Curve) IntervalsAbove(thresholds []float64) [][2]float64 {
+	return c.intervals(thresholds, pointAbove, Point{Threshold: slices.Min(thresholds), FalseAlarms: math.Inf(1)})
+}
+
+// intervals resamples the Pd of the point that pick finds for each value. No such point lies beyond end.
+func (c *Curve) intervals(values []float64, pick func([]Point, float64) Point, end Point) [][2]float64 {
+	draws := make([][]float64, len(values))
 	for i := range draws {
 		draws[i] = make([]float64, resamples)
 	}
@@ -106,12 +123,12 @@ func (c *Curve) Intervals(rates []float64) [][2]float64 {
 		for range c.Frames {
 			copies[random.IntN(c.Frames)]++
 		}
-		points := c.trace(copies, slices.Max(rates))
-		for i, rate := range rates {
-			draws[i][draw] = pointAt(points, rate).Pd
+		points := c.trace(copies, end)
+		for i, v := range values {
+			draws[i][draw] = pick(points, v).Pd
 		}
 	})
-	intervals := make([][2]float64, len(rates))
+	intervals := make([][2]float64, len(values))
 	for i, pds := range draws {
 		intervals[i] = [2]float64{0, 1}
 		if pds = slices.DeleteFunc(pds, math.IsNaN); len(pds) > 0 {

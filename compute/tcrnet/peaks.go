@@ -1,6 +1,7 @@
 package tcrnet
 
 import (
+	"math"
 	"slices"
 
 	"clutterlab/compute/grid"
@@ -35,9 +36,25 @@ func (r *Response) Scores() grid.Grid { return r.scores.Grid(0) }
 
 // At returns the score nearest to a point of the original frame.
 func (r *Response) At(x, y float64) float64 {
-	i := min(max(int((y-r.Y)/r.StepY+0.5), 0), r.scores.H-1)
-	j := min(max(int((x-r.X)/r.StepX+0.5), 0), r.scores.W-1)
+	i, j := r.nearest(x, y)
 	return float64(r.scores.Data[i*r.scores.W+j])
+}
+
+// InPixel returns the highest score anywhere in the pixel of the original frame that holds a point,
+// so that a peak's pixel has the peak's score.
+func (r *Response) InPixel(x, y float64) float64 {
+	x, y = math.Floor(x), math.Floor(y)
+	top, left := r.nearest(x, y)
+	bottom, right := r.nearest(x+1, y+1)
+	highest := math.Inf(-1)
+	for i := top; i <= bottom; i++ {
+		highest = max(highest, float64(slices.Max(r.scores.Data[i*r.scores.W:][left:right+1])))
+	}
+	return highest
+}
+
+func (r *Response) nearest(x, y float64) (i, j int) {
+	return min(max(int((y-r.Y)/r.StepY+0.5), 0), r.scores.H-1), min(max(int((x-r.X)/r.StepX+0.5), 0), r.scores.W-1)
 }
 
 // Peaks returns the local maxima, strongest first. Weak ones are kept, so that a whole curve can be drawn.

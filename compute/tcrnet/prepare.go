@@ -14,6 +14,9 @@ import (
 // MaxPixels is the size of the largest frame, after rescaling.
 const MaxPixels = 50_000_000
 
+// leastSide is the length to which rescaling may shrink a frame. A range in kilometres gives far less.
+const leastSide = 12
+
 // ErrNoRange is the error for a frame of unknown range, when the model must rescale it.
 var ErrNoRange = errors.New("the frame's range is unknown")
 
@@ -62,6 +65,10 @@ func (p Preprocessing) Size(h, w int, metres float64) (scaledH, scaledW int, err
 	if height*width > MaxPixels {
 		return 0, 0, fmt.Errorf("enlarged %.3g times for the model, the frame would pass the limit of %d million pixels: check its range, or crop it",
 			scale, MaxPixels/1_000_000)
+	}
+	if max(height, width) < leastSide && max(h, w) >= leastSide {
+		return 0, 0, fmt.Errorf("rescaled %.3g times for the model, the frame would be %.0f×%.0f pixels, smaller than a target: check its range, which is in metres",
+			scale, width, height)
 	}
 	return int(height), int(width), nil
 }

@@ -43,7 +43,8 @@ func TestPeaksAreInOriginalPixels(t *testing.T) {
 				t.Fatal(err)
 			}
 			peak := response.Peaks()[0]
-			if math.Hypot(peak.X-x, peak.Y-y) > 0.3 || response.At(peak.X, peak.Y) != peak.Score {
+			if math.Hypot(peak.X-x, peak.Y-y) > 0.3 || response.At(peak.X, peak.Y) != peak.Score ||
+				response.InPixel(math.Floor(peak.X)+0.5, math.Floor(peak.Y)+0.5) != peak.Score {
 				t.Errorf("%+v at %.0f m: the peak is %+v, want (%.2f, %.2f)", layer, metres, peak, x, y)
 			}
 		}

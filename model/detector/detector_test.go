@@ -152,6 +152,21 @@ func TestFramesAtOneRangeStayInOneBand(t *testing.T) {
 	}
 }
 
+func TestBandsShareTheWholeSetsThreshold(t *testing.T) {
+	// Alone, the far frame's one false alarm would be within the rate of 1, and its target would count.
+	truth := tcrnet.Truth{Targets: []grid.Box{{}}}
+	e := Evaluation{Frames: []Frame{{Range: 1}, {Range: 2}}, Matched: []tcrnet.Matched{
+		truth.Match([]tcrnet.Detection{{Score: 9}, {X: 50, Score: 8}, {X: 60, Score: 7}}, 5),
+		truth.Match([]tcrnet.Detection{{X: 50, Score: 3}, {Score: 2}}, 5),
+	}}
+	e.Curve = tcrnet.NewCurve(e.Matched)
+	r := e.Report("m", []float64{1}, 0)
+	near, far := r.ByRange[0].Points[0], r.ByRange[1].Points[0]
+	if *r.Points[0].Pd != 0.5 || *near.Pd != 1 || near.PerFrame != 2 || *far.Pd != 0 || far.PerFrame != 0 || *far.Threshold != 7 || far.Interval[0] != 0 {
+		t.Errorf("got Pd %v, with %+v near and %+v far", *r.Points[0].Pd, near, far)
+	}
+}
+
 func TestLargeFramesAreInMemoryOneAtATime(t *testing.T) {
 	small, large := size{300_000, 50_000}, size{12_000_000, 12_000_000}
 	var got [][2]int

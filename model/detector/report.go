@@ -11,19 +11,20 @@ import (
 type Report struct {
 	Model string `json:"model"`
 	Summary
-	ByRange []BandSummary `json:"by_range"`
-	Curve   []Operating   `json:"curve"`
+	AveragePrecision *float64      `json:"average_precision"`
+	ByRange          []BandSummary `json:"by_range"`
+	Curve            []Operating   `json:"curve"`
 }
 
 // Summary is the result on some frames.
 type Summary struct {
-	Frames           int         `json:"frames"`
-	Targets          int         `json:"targets"`
-	AveragePrecision *float64    `json:"average_precision"`
-	Points           []Operating `json:"points"`
+	Frames  int         `json:"frames"`
+	Targets int         `json:"targets"`
+	Points  []Operating `json:"points"`
 }
 
-// BandSummary is the result on the frames from Near to Far metres, with thresholds of their own.
+// BandSummary is the result on the frames from Near to Far metres, at the thresholds of the whole set
+// and with the false alarms that those give here.
 type BandSummary struct {
 	Near float64 `json:"near"`
 	Far  float64 `json:"far"`
@@ -44,9 +45,19 @@ const rangeBands = 3
 // Report sums up the evaluation of a named model at rates of false alarms a frame.
 // A frame covers fov square degrees, or 0 if that is not known.
 func (e *Evaluation) Report(model string, rates []float64, fov float64) Report {
-	r := Report{Model: model, Summary: summarise(e.Curve, rates, fov), ByRange: []BandSummary{}}
+	r := Report{Model: model, Summary: summarise(e.Curve, rates, fov), AveragePrecision: finite(e.Curve.AveragePrecision), ByRange: []BandSummary{}}
+	thresholds := make([]float64, len(rates))
+	for i, rate := range rates {
+		thresholds[i] = e.Curve.At(rate).Threshold
+	}
 	for _, band := range e.ByRange(rangeBands) {
-		r.ByRange = append(r.ByRange, BandSummary{band.Near, band.Far, summarise(band.Curve, rates, fov)})
+		s := Summary{Frames: band.Curve.Frames, Targets: band.Curve.Targets}
+		for i, interval := range band.Curve.IntervalsAbove(thresholds) {
+			p := band.Curve.Above(thresholds[i])
+			p.Threshold = thresholds[i]
+			s.Points = append(s.Points, operating(p, interval, fov))
+		}
+		r.ByRange = append(r.ByRange, BandSummary{band.Near, band.Far, s})
 	}
 	var steps []float64
 	for i := -2 * curveSteps; i <= curveSteps; i++ {
@@ -60,12 +71,17 @@ func (e *Evaluation) Report(model string, rates []float64, fov float64) Report {
 const curveSteps = 20
 
 func summarise(c *tcrnet.Curve, rates []float64, fov float64) Summary {
-	s := Summary{Frames: c.Frames, Targets: c.Targets, AveragePrecision: finite(c.AveragePrecision)}
+	s := Summary{Frames: c.Frames, Targets: c.Targets}
 	for i, interval := range c.Intervals(rates) {
 		p := c.At(rates[i])
-		s.Points = append(s.Points, Operating{rates[i], finite(rates[i] / fov), finite(p.Pd), interval, finite(p.Threshold)})
+		p.FalseAlarms = rates[i]
+		s.Points = append(s.Points, operating(p, interval, fov))
 	}
 	return s
+}
+
+func operating(p tcrnet.Point, interval [2]float64, fov float64) Operating {
+	return Operating{p.FalseAlarms, finite(p.FalseAlarms / fov), finite(p.Pd), interval, finite(p.Threshold)}
 }
 
 func finite(v float64) *float64 {

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"clutterlab/compute/roc"
 	"clutterlab/compute/tcrnet"
 	"clutterlab/model/detector"
 	"clutterlab/model/figure/export"
 	"clutterlab/model/files"
+	"clutterlab/model/report"
 	"clutterlab/model/weights"
 	"clutterlab/tui/console"
 )
@@ -125,17 +127,18 @@ func (e *evalCommand) load(c *console.Console, name, dir string) (model *tcrnet.
 func printReports(c *console.Console, reports []detector.Report) error {
 	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
 	row := func(label string, points []detector.Operating, cell func(detector.Operating) string) {
-		cells := []string{"  " + label}
+		cells := []string{label}
 		for _, p := range points {
 			cells = append(cells, cell(p))
 		}
-		_, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) // Flush reports a failure.
+		_, _ = fmt.Fprintln(table, c.Look().Spell(strings.Join(cells, "\t"))) // Flush reports a failure.
 	}
 	pd := func(p detector.Operating) string {
 		if p.Pd == nil {
 			return "no targets"
 		}
-		return fmt.Sprintf("%.3f (%.2f-%.2f)", *p.Pd, p.Interval[0], p.Interval[1])
+		rate := roc.Rate{P: *p.Pd, Lo: p.Interval[0], Hi: p.Interval[1]}
+		return fmt.Sprintf("%-6s %s", report.RateText(rate), report.IntervalText(rate))
 	}
 	for i, r := range reports {
 		if i > 0 {
@@ -143,9 +146,9 @@ func printReports(c *console.Console, reports []detector.Report) error {
 		}
 		c.Printf("%s: %s in %s, average precision %.3f\n",
 			files.Printable(r.Model), counted(r.Targets, "target"), counted(r.Frames, "frame"), *r.AveragePrecision)
-		row("False alarms a frame", r.Points, func(p detector.Operating) string { return fmt.Sprintf("%g", p.PerFrame) })
+		row("False alarms/frame", r.Points, func(p detector.Operating) string { return fmt.Sprintf("%g", p.PerFrame) })
 		if r.Points[0].PerSquareDegree != nil {
-			row("  a square degree", r.Points, func(p detector.Operating) string { return fmt.Sprintf("%.3g", *p.PerSquareDegree) })
+			row("  /square degree", r.Points, func(p detector.Operating) string { return fmt.Sprintf("%.3g", *p.PerSquareDegree) })
 		}
 		row("Threshold", r.Points, func(p detector.Operating) string {
 			if p.Threshold == nil {
@@ -153,9 +156,9 @@ func printReports(c *console.Console, reports []detector.Report) error {
 			}
 			return fmt.Sprintf("%.4g", *p.Threshold)
 		})
-		row("Pd (95% interval)", r.Points, pd)
+		row("Pd, 95% interval", r.Points, pd)
 		for _, band := range r.ByRange {
-			row(fmt.Sprintf("  at %.0f-%.0f m", band.Near, band.Far), band.Points, pd)
+			row(fmt.Sprintf("  %.0f–%.0f m", band.Near, band.Far), band.Points, pd)
 		}
 		if err := table.Flush(); err != nil {
 			return err

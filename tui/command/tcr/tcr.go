@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"clutterlab/model/number"
 )
 
 // Command is the group of commands under "tcr".
@@ -45,5 +47,5 @@ func counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return number.Count(n) + " " + noun + "s"
 }

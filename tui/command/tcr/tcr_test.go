@@ -105,7 +105,7 @@ func TestTrainDetectAndEvaluate(t *testing.T) {
 		if p := r.Points[1]; r.Frames != 7 || r.Targets != 6 || *p.Pd != 1 || *p.PerSquareDegree != 0.125 || (len(r.ByRange) == 3) != ranges {
 			t.Errorf("%s: got %+v", dir, r.Summary)
 		}
-		if out := succeed(t, "eval m "+dir+" --out curve.svg"); !strings.Contains(out, "1.000 (0.54-1.00)") || !strings.Contains(read(t, "curve.svg"), "False alarms a frame") {
+		if out := succeed(t, "eval m "+dir+" --out curve.svg"); !strings.Contains(out, ">0.54") || !strings.Contains(read(t, "curve.svg"), "False alarms a frame") {
 			t.Errorf("eval says %q", out)
 		}
 	}
@@ -149,6 +149,7 @@ func TestBadInputIsExplainedAndLosesNothing(t *testing.T) {
 		"detect m plain --out old.csv":                             "give --range",
 		"detect m plain --range NaN --out old.csv":                 "--range must be a number above 0",
 		"detect m plain cut.png --range 100 --out old.csv":         "cut.png: ",
+		"detect m plain --range 0.1 --out old.csv":                 "check its range, which is in metres",
 		"detect m ranged --out m":                                  "must end in .csv",
 		"detect cut ranged --out old.csv":                          "cut: is not a safetensors file, or is cut short",
 		"eval m":                                                   "name a model and then a folder",

@@ -226,7 +226,7 @@ func (s *Screen) drawStatus(c canvas.Canvas) {
 	}
 	_, rest := c.Bounds().CutLeft(x)
 	pixel := fmt.Sprintf("(%d, %d) %s", int(at.x), int(at.y), pixelText(v.Image.At(int(at.y), int(at.x))))
-	score := number.Short(v.At(at.x, at.y))
+	score := number.Short(v.InPixel(at.x, at.y))
 	line := c.Sub(rest)
 	line.Right(0, line.Fitting("pixel "+pixel+"  response "+score, pixel+" → "+score, pixel), canvas.Style{})
 }
