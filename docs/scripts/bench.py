@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Prints the tables of docs/speed.md: bench.py [peers] [workbench] [wide]
 
+SCREENS="roc sweep" times only those screens, and VERBOSE=1 prints each setting's p95 and memory.
+
 Run it from the top of the checkout, on a quiet Linux machine. For "peers", the Python that runs it needs NumPy,
 SciPy, PyTorch and ONNX Runtime; for "wide", NumPy.
 """
@@ -104,20 +106,25 @@ def keylag(arguments: str, setup: str, keys: str, count: int) -> dict:
                              "--", PROGRAM, *arguments.split()))
 
 
-def rows_of(screen: str) -> list[str]:
-    """Reads the labels of a screen's settings off its snapshot, where each has a value on its right."""
-    lines = (TOP / "tui/workbench/testdata" / f"{screen}-120x40.txt").read_text().splitlines()
-    return [found[1] for line in lines if (found := re.match(r"│[ ▸] (\S+(?: \S+)*)  [^│]*\S ?[↑↓]?│", line))]
+def keys_for(screen: str) -> dict[str, str]:
+    """Reads a screen's settings off its snapshot, and gives each some keys that never run into the end of its range."""
+    keys = {}
+    for line in (TOP / "tui/workbench/testdata" / f"{screen}-120x40.txt").read_text().splitlines():
+        if line.startswith("╰"):
+            break
+        if found := re.match(r"│[ ▸] (\S+(?: \S+)*)  ([^│]*\S) ?[↑↓]?│", line):
+            out, back = ("left", "right") if "━● " in found[2] else ("right", "left")
+            steps = 4 if "●" in found[2] else 1
+            keys[found[1] + "'" * sum(label.rstrip("'") == found[1] for label in keys)] = f"{out} " * steps + f"{back} " * steps
+    return keys
 
 
 def workbench() -> None:
     row = table("Screen", "Settings", "Key to frame, median", "p95 of the slowest setting", "Bytes a key, median",
                 "First screen", "Idle CPU", "Peak memory")
-    # Out and back, on both sides: half of the keys reach a scenario that has never been computed.
-    keys = " ".join(["right"] * 5 + ["left"] * 10 + ["right"] * 5)
-    for screen in "roc", "clutter", "templates", "tcrnet", "sweep":
-        runs = {label: keylag(f"--screen {screen}", "down " * i, keys, 20) for i, label in enumerate(rows_of(screen))}
-        runs = {label: run for label, run in runs.items() if run["unanswered"] < 20}
+    for screen in os.environ.get("SCREENS", "roc clutter templates tcrnet sweep").split():
+        runs = {label: keylag(f"--screen {screen}", "down " * i, keys, 24) for i, (label, keys) in enumerate(keys_for(screen).items())}
+        runs = {label: run for label, run in runs.items() if run["unanswered"] < 24}
         slowest = max(runs, key=lambda label: runs[label]["frame_ms"]["p95"])
         if os.environ.get("VERBOSE"):
             print({label: (run["frame_ms"]["p95"], run["peak_rss_mb"]) for label, run in runs.items()}, file=sys.stderr)
@@ -132,7 +139,7 @@ def workbench() -> None:
     for pose in "[0,0,0]", "random":
         seconds, _ = timed(f"roc --json --trials 0 {LARGE} --set pose.true={pose}", runs=5)
         row(f"β from nothing, true pose {pose} (the whole `roc --trials 0`)", f"{1000 * seconds:.0f} ms")
-    row("Key to frame, p95, changing the clutter's length", f"{keylag(LARGE, 'down down', keys, 60)['frame_ms']['p95']:.0f} ms")
+    row("Key to frame, p95, changing the clutter's length", f"{keylag(LARGE, 'down down', 'right ' * 15 + 'left ' * 15, 60)['frame_ms']['p95']:.0f} ms")
 
 
 def wide() -> None:

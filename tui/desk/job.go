@@ -7,7 +7,7 @@ import (
 )
 
 // Patience is how long a frame waits for the results of a key, so that both appear together.
-const Patience = 30 * time.Millisecond
+const Patience = 9 * time.Millisecond
 
 // Job is a value that is computed in the background, and again whenever what it depends on changes.
 type Job[V any] struct {

@@ -58,7 +58,7 @@ type Panel struct {
 	Draw     func(inside canvas.Canvas)
 
 	Bare  bool // It has no border, and cannot have the focus.
-	Stale bool // It shows the results of an earlier scenario, and is greyed out.
+	Stale bool // It shows the results of an earlier scenario, and is marked so.
 	Lazy  bool // It is costly to send, and keeps its old look until the keys pause.
 
 	// Click is told of the mouse, in cells of the inside; Pick, in the coordinates of the Figure.

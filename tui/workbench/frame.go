@@ -50,6 +50,9 @@ func (w *Workbench) Draw() canvas.Canvas {
 	footer, body := body.CutBottom(2)
 	w.drawHeader(c.Sub(header))
 	w.frame.panels = w.layout(body)
+	if !slices.ContainsFunc(last.panels, func(p desk.Panel) bool { return p.Stale }) {
+		w.staleSince = time.Now()
+	}
 	keying := time.Since(w.keyed) < pause && last.screen == d.Screen && !last.covered
 	for i, p := range w.frame.panels {
 		if p.Lazy && keying && slices.ContainsFunc(last.panels, func(old desk.Panel) bool { return old.Rect == p.Rect }) {
@@ -117,7 +120,9 @@ func (w *Workbench) drawPanel(screen canvas.Canvas, i int, p desk.Panel) {
 	if p.Click != nil {
 		w.frame.on(inside, true, func(x, y int) { p.Click(c.Bounds(), x-inside.X, y-inside.Y) })
 	}
-	if p.Stale {
+	// A box says at once that it is being computed. Greying it at once as well would flicker under a held key.
+	const grace = 100 * time.Millisecond
+	if p.Stale && (p.Bare || time.Since(w.staleSince) > grace) {
 		c.Fade()
 	}
 }

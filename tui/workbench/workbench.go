@@ -37,10 +37,11 @@ type Workbench struct {
 	enlarged      bool
 	drag          func(x, y int) // What the pressed mouse button is moving.
 
-	frame   frame
-	due     bool      // The frame is out of date.
-	holding bool      // A frame is waiting for results.
-	keyed   time.Time // When the scenario was last edited.
+	frame      frame
+	due        bool      // The frame is out of date.
+	holding    bool      // A frame is waiting for results.
+	staleSince time.Time // When the panels began to show older results, if they do.
+	keyed      time.Time // When the scenario was last edited.
 }
 
 // New returns a workbench on a desk.
