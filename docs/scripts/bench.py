@@ -123,7 +123,9 @@ def workbench() -> None:
     row = table("Screen", "Settings", "Key to frame, median", "p95 of the slowest setting", "Bytes a key, median",
                 "First screen", "Idle CPU", "Peak memory")
     for screen in os.environ.get("SCREENS", "roc clutter templates tcrnet sweep").split():
-        runs = {label: keylag(f"--screen {screen}", "down " * i, keys, 24) for i, (label, keys) in enumerate(keys_for(screen).items())}
+        rows = keys_for(screen)
+        runs = {label: keylag(f"--screen {screen}", "down " * i if 2 * i <= len(rows) else "up " * (len(rows) - i), keys, 24)
+                for i, (label, keys) in enumerate(rows.items())}
         runs = {label: run for label, run in runs.items() if run["unanswered"] < 24}
         slowest = max(runs, key=lambda label: runs[label]["frame_ms"]["p95"])
         if os.environ.get("VERBOSE"):
