@@ -68,7 +68,7 @@ func TestTheCommandsInTheDocs(t *testing.T) {
 					}
 				}
 				for line := range strings.Lines(strings.ReplaceAll(body, "\\\n", "")) {
-					switch {
+					switch line = strings.TrimPrefix(line, "$ "); {
 					case !strings.HasPrefix(line, "clutterlab"):
 					case language == "sh":
 						runDocLine(t, folder, line)
