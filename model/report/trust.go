@@ -31,7 +31,10 @@ const (
 )
 
 // Differences up to these are those of a formula that holds, and of one that is rough.
-const HoldsWithin, RoughWithin = 0.02, 0.1
+const (
+	HoldsWithin = 0.02
+	RoughWithin = 0.1
+)
 
 // samplingError is the difference that chance alone stays within, 19 times in 20, on both hypotheses
 // (the Dvoretzky–Kiefer–Wolfowitz bound).
@@ -55,9 +58,9 @@ func (r ROC) Evidence() *Sample {
 // Trust judges the formula of the scenario's own detector.
 func (r ROC) Trust() Trust {
 	trust := r.trustInTheBulk()
-	compare := func(promised float64, real func(mu float64) roc.Rate) {
+	compare := func(promised float64, measure func(mu float64) roc.Rate) {
 		const tolerated = 1.5
-		if far := real(r.Own().Analysis.Formula.Threshold(promised)); far.Lo > tolerated*promised || far.Hi < promised/tolerated {
+		if far := measure(r.Own().Analysis.Formula.Threshold(promised)); far.Lo > tolerated*promised || far.Hi < promised/tolerated {
 			trust.Far, trust.Promised = &far, promised
 		}
 	}

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 
+	"errors"
+
 	"clutterlab/model/recovery"
 	"clutterlab/model/scenario"
-	"errors"
 
 	"clutterlab/tui/canvas"
 	"clutterlab/tui/desk"
