@@ -26,6 +26,9 @@ linters:
             - {pkg: clutterlab/, desc: assets is a leaf}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # avo's instructions are meant to read as assembly.
+      - {path: compute/kernel/gen/, linters: [revive], text: dot-imports}
 formatters:
   enable: [gofmt, goimports]
   settings:
