@@ -12,7 +12,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-STEPS = "--steps 1000"
+STEPS = "--steps 600"
 PAPER = f"--recipe paper {STEPS}"
 BEST = f"--recipe best {STEPS}"
 # The name, the options, and whether it is also trained on a tenth of the frames.
