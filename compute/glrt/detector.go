@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"clutterlab/compute/clutter"
 	"clutterlab/compute/fourier"
@@ -64,7 +63,8 @@ type Detector struct {
 	rotations int
 	targets   [2]*target
 	orbits    [2]*orbit
-	benches   sync.Pool // of *bench
+	// benches holds those not in use. A sync.Pool would keep a dropped detector alive for two more collections.
+	benches chan *bench
 }
 
 // NewDetector builds the orbits of both targets.
@@ -81,7 +81,7 @@ func NewDetector(ctx context.Context, d Design) (*Detector, error) {
 		return nil, fmt.Errorf("assumed clutter: %w", err)
 	}
 	det := &Detector{space: newSpace(shape, d.Cropped), rotations: d.Rotations}
-	det.benches.New = func() any { return det.newBench() }
+	det.benches = make(chan *bench, parallel.Workers)
 	for h, t := range d.Targets {
 		for _, g := range append([]grid.Grid{t.Template}, t.Basis...) {
 			if err := det.checkChip(g); err != nil {
@@ -138,11 +138,27 @@ func (d *Detector) Score(ctx context.Context, chips []grid.Grid, level float64) 
 	return scores, nil
 }
 
+func (d *Detector) borrow() *bench {
+	select {
+	case b := <-d.benches:
+		return b
+	default:
+		return d.newBench()
+	}
+}
+
+func (d *Detector) giveBack(b *bench) {
+	select {
+	case d.benches <- b:
+	default:
+	}
+}
+
 // each runs body on every core, lending each call a bench.
 func (d *Detector) each(ctx context.Context, n int, body func(b *bench, i int)) error {
 	return parallel.For(ctx, n, func(_, i int) error {
-		b := d.benches.Get().(*bench)
-		defer d.benches.Put(b)
+		b := d.borrow()
+		defer d.giveBack(b)
 		body(b, i)
 		return nil
 	})

@@ -29,8 +29,8 @@ func (s *Separation) Explain(h int, level float64) Explanation {
 	e := Explanation{Truth: d.targets[h].picture(pose, nil)}
 	e.picture(d.orbits[1-h], nearest, level)
 
-	b := d.benches.Get().(*bench)
-	defer d.benches.Put(b)
+	b := d.borrow()
+	defer d.giveBack(b)
 	x := d.space.posed(b.sum, b.easel, d.targets[h].template, pose)
 	wrong := b.scan(1-h, x)
 	beta := func(squared float64) float64 { return math.Sqrt(squared / level) }

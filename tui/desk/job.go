@@ -7,7 +7,7 @@ import (
 )
 
 // Patience is how long a frame waits for the results of a key, so that both appear together.
-const Patience = 9 * time.Millisecond
+const Patience = 5 * time.Millisecond
 
 // Job is a value that is computed in the background, and again whenever what it depends on changes.
 type Job[V any] struct {
@@ -53,7 +53,7 @@ func (j *Job[V]) Want(d *Desk, key any, work func(ctx context.Context, publish f
 				took := time.Since(began)
 				post(func() {
 					if !j.fresh {
-						j.slow = took > 2*Patience
+						j.slow = took > 3*Patience
 					}
 					j.Value, j.fresh, r.awaited = value, true, false
 				})
