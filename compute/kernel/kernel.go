@@ -25,9 +25,6 @@ var active = Sets()[0]
 // Sets returns the instruction sets that this processor and build have, fastest first. The last is Plain.
 func Sets() []Set { return append(vectorSets(), Plain) }
 
-// Active returns the instruction set in use: the fastest, unless Use chose another.
-func Active() Set { return active }
-
 // Use switches every kernel to s, one of Sets, and returns a function that switches back.
 // It is for tests and benchmarks: no kernel may be running meanwhile.
 func Use(s Set) (restore func()) {
